@@ -60,12 +60,15 @@ func (q Quantity) changedBy(own Quantity) Quantity {
 	}
 	q.Label, q.Kind, q.Unit = cmp.Or(own.Label, q.Label), cmp.Or(own.Kind, q.Kind), cmp.Or(own.Unit, q.Unit)
 	q.Worse, q.Comfort, q.Closeness = cmp.Or(own.Worse, q.Worse), cmp.Or(own.Comfort, q.Comfort), cmp.Or(own.Closeness, q.Closeness)
+	q.Adds, q.Passing, q.Climate = q.Adds || own.Adds, q.Passing || own.Passing, q.Climate || own.Climate
+	q.Family = cmp.Or(own.Family, q.Family)
 	q.Words, q.Topics = slices.Concat(q.Words, own.Words), slices.Concat(q.Topics, own.Topics)
 	bands, rest := slices.Clone(own.Bands), slices.Clone(q.Bands)
 	for i, b := range bands {
 		if j := slices.IndexFunc(rest, func(old Band) bool { return old.Name == b.Name }); j >= 0 {
 			bands[i].Words, bands[i].Qualifiers = slices.Concat(rest[j].Words, b.Words), slices.Concat(rest[j].Qualifiers, b.Qualifiers)
 			bands[i].Direction = cmp.Or(b.Direction, rest[j].Direction)
+			bands[i].Over, bands[i].Good = cmp.Or(b.Over, rest[j].Over), b.Good || rest[j].Good
 			rest = slices.Delete(rest, j, j+1)
 		}
 	}
@@ -108,7 +111,7 @@ func complete(q Quantity) Quantity {
 			band("high", Up).above(75).ofHistory().beside("heavy"),
 			band("medium", "").from(25).upTo(75).ofHistory().beside("moderate"),
 			band("low", Down).below(25).ofHistory(),
-			band("normal", "").from(10).upTo(90).ofHistory().beside("usual, typical"),
+			band("normal", "").from(10).upTo(90).ofHistory().good().beside("usual, typical"),
 		}
 		switch q.Worse {
 		case Up:
@@ -119,13 +122,42 @@ func complete(q Quantity) Quantity {
 				band("ok", Up).from(25).ofHistory().beside("okay, fine, alright"))
 		}
 	}
-	q.Bands = slices.Clip(q.Bands)
+	q.Bands = slices.Clone(q.Bands)
 	for _, b := range general {
 		if _, ok := q.Band(b.Name); !ok {
 			q.Bands = append(q.Bands, Band(b))
 		}
 	}
+	for i, b := range q.Bands {
+		q.Bands[i].Good = b.Good || q.reassures(b)
+	}
 	return q
+}
+
+// reassures reports whether a band shuts out only the worse end of the quantity, or lies around its comfort.
+func (q Quantity) reassures(b Band) bool {
+	floor, ceiling := b.floor() != nil, b.ceiling() != nil
+	switch {
+	case b.Direction == Better || b.Direction == Worse:
+		return b.Direction == Better
+	case q.Comfort != nil:
+		return floor && ceiling && !b.OfHistory && b.Contains(*q.Comfort)
+	}
+	return q.Worse == Up && !floor || q.Worse == Down && !ceiling
+}
+
+func (b Band) floor() *float64   { return cmp.Or(b.Above, b.From) }
+func (b Band) ceiling() *float64 { return cmp.Or(b.Below, b.UpTo) }
+
+// Family lists the quantities that can stand in for one, itself first.
+func Family(name string) []string {
+	names, family := []string{name}, Lookup(name).Family
+	for _, q := range table() {
+		if family != "" && q.Family == family && q.Name != name {
+			names = append(names, q.Name)
+		}
+	}
+	return names
 }
 
 // Band returns the band of that name, or else the first with that word or qualifier, in any degree.
@@ -149,7 +181,7 @@ func (q Quantity) Band(word string) (Band, bool) {
 func Forms(entry string) []string { return strings.Split(entry, "/") }
 
 // Contains reports whether a value lies in the band. The value is in the quantity's Unit, or
-// with OfHistory is a percentile.
+// with OfHistory is a percentile, or with OfFreeFlow a percentage.
 func (b Band) Contains(value float64) bool {
 	return (b.Above == nil || value > *b.Above) && (b.Below == nil || value < *b.Below) &&
 		(b.From == nil || value >= *b.From) && (b.UpTo == nil || value <= *b.UpTo)

@@ -2,6 +2,8 @@
 // units, bands and words of each.
 package quantity
 
+import "time"
+
 // A Quantity is something that a sensor measures.
 type Quantity struct {
 	Name  string // lower case, as programs write it: "co2", "traffic speed"
@@ -16,6 +18,11 @@ type Quantity struct {
 	Comfort   *float64  // where set, better means nearer this
 	Closeness float64   // the difference within which two values are as good as equal
 	Bands     []Band
+
+	Adds    bool   // its values at separate places add up: people, power
+	Passing bool   // it counts what moves along a road, so counters along one don't add up
+	Climate bool   // indoors and outdoors are never averaged together
+	Family  string // shared by quantities that measure one supply or fact in different ways
 
 	Headers   []string // further spellings that only files and payloads use: "hum", "wspm"
 	MolarMass float64  // of a gas, in g/mol, so that ppb converts to µg/m³
@@ -47,6 +54,9 @@ const (
 	Worse  Direction = "worse"
 )
 
+// FreeFlowPercentile is the percentile of a road's speeds that is taken for its free-flowing speed.
+const FreeFlowPercentile = 85
+
 // A Band is a named range of a quantity, or one state of a State.
 type Band struct {
 	Name string // as programs write it: is[stuffy]
@@ -65,5 +75,12 @@ type Band struct {
 	Above, Below, From, UpTo *float64
 	// With OfHistory the bounds are percentiles, from 0 to 100, of the place's own history.
 	OfHistory bool
-	Source    string // who published the threshold, if anyone
+	// With OfFreeFlow as well they are percentages of the road's free-flowing speed, which is the
+	// FreeFlowPercentile of its history.
+	OfFreeFlow bool
+	// Over is the length of the mean that a named limit is set for. Zero tests each reading.
+	Over time.Duration
+	// A Good band reassures, so over a span it must hold throughout. Any other needs one witness.
+	Good   bool
+	Source string // who published the threshold, if anyone
 }

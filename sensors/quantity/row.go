@@ -1,6 +1,9 @@
 package quantity
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // A row is a Quantity as the table writes it, one property at a time.
 type row Quantity
@@ -32,6 +35,10 @@ func (r row) topics(items string) row    { r.Topics = list(items); return r }
 func (r row) headers(items string) row   { r.Headers = list(items); return r }
 func (r row) worse(way Direction) row    { r.Worse = way; return r }
 func (r row) comfort(value float64) row  { r.Comfort = &value; return r }
+func (r row) family(name string) row     { r.Family = name; return r }
+func (r row) adds() row                  { r.Adds = true; return r }
+func (r row) passing() row               { r.Passing = true; return r }
+func (r row) climate() row               { r.Climate = true; return r }
 func (r row) molarMass(mass float64) row { r.MolarMass = mass; return r }
 
 func (r row) bands(rows ...bandRow) row {
@@ -50,13 +57,16 @@ func band(name string, way Direction) bandRow {
 func on(name string) bandRow  { return band(name, Up).above(0.5).beside("on") }
 func off(name string) bandRow { return band(name, Down).below(0.5).beside("off") }
 
-func (b bandRow) above(bound float64) bandRow { b.Above = &bound; return b }
-func (b bandRow) below(bound float64) bandRow { b.Below = &bound; return b }
-func (b bandRow) from(bound float64) bandRow  { b.From = &bound; return b }
-func (b bandRow) upTo(bound float64) bandRow  { b.UpTo = &bound; return b }
-func (b bandRow) ofHistory() bandRow          { b.OfHistory = true; return b }
-func (b bandRow) by(source string) bandRow    { b.Source = source; return b }
-func (b bandRow) words(items string) bandRow  { b.Words = list(items); return b }
+func (b bandRow) above(bound float64) bandRow     { b.Above = &bound; return b }
+func (b bandRow) below(bound float64) bandRow     { b.Below = &bound; return b }
+func (b bandRow) from(bound float64) bandRow      { b.From = &bound; return b }
+func (b bandRow) upTo(bound float64) bandRow      { b.UpTo = &bound; return b }
+func (b bandRow) ofHistory() bandRow              { b.OfHistory = true; return b }
+func (b bandRow) ofFreeFlow() bandRow             { b.OfHistory, b.OfFreeFlow = true, true; return b }
+func (b bandRow) over(mean time.Duration) bandRow { b.Over = mean; return b }
+func (b bandRow) good() bandRow                   { b.Good = true; return b }
+func (b bandRow) by(source string) bandRow        { b.Source = source; return b }
+func (b bandRow) words(items string) bandRow      { b.Words = list(items); return b }
 
 func (b bandRow) beside(items string) bandRow {
 	for _, item := range list(items) {

@@ -3,6 +3,7 @@ package quantity
 import (
 	"slices"
 	"sync"
+	"time"
 )
 
 // Who published the thresholds. A band with fixed bounds and no source is askcity's own convention.
@@ -14,20 +15,27 @@ const (
 	whoRadon   = "WHO handbook on indoor radon, 2009"
 	whoUV      = "WHO global solar UV index"
 	ubaCO2     = "German Environment Agency, 2008"
+	euAir      = "EU ambient air quality directive, 2008"
+	ubaVOC     = "after the German Environment Agency's levels for total VOC"
+	inrix      = "INRIX Global Traffic Scorecard"
+	hcm        = "Highway Capacity Manual, 2010"
 	beaufort   = "Beaufort scale"
 	amsRain    = "American Meteorological Society"
 )
 
 // Words that several quantities share.
 const (
-	airTopics  = "air quality, air, pollution, air pollution, pollution level, pollutants, smog, pollution levels, pollutant, air purity"
-	pmTopics   = airTopics + ", particulates, particulate matter, particles, pm, dust"
-	polluted   = "polluted, smoggy/smoggier/smoggiest, dirty/dirtier/dirtiest, smoky/smokier/smokiest, filthy/filthier/filthiest"
-	clean      = "clean/cleaner/cleanest, unpolluted"
-	filling    = "fill up, fills up, filled up, filling up"
-	busy       = "busy/busier/busiest"
-	quiet      = "quiet/quieter/quietest"
-	roadTopics = "traffic, congestion, traffic jam, traffic jams, tailback, tailbacks, gridlock, traffic conditions, traffic situation, jam, jams, road conditions"
+	airTopics    = "air quality, air, pollution, air pollution, pollution level, pollutants, smog, pollution levels, pollutant, air purity"
+	pmTopics     = airTopics + ", particulates, particulate matter, particles, pm, dust"
+	polluted     = "polluted, smoggy/smoggier/smoggiest, dirty/dirtier/dirtiest, smoky/smokier/smokiest, filthy/filthier/filthiest"
+	dusty        = polluted + ", dusty/dustier/dustiest, hazy/hazier/haziest"
+	unacceptable = "bad, poor"
+	agreeable    = "comfortable, pleasant, nice"
+	clean        = "clean/cleaner/cleanest, unpolluted"
+	filling      = "fill up, fills up, filled up, filling up"
+	busy         = "busy/busier/busiest"
+	quiet        = "quiet/quieter/quietest"
+	roadTopics   = "traffic, congestion, traffic jam, traffic jams, tailback, tailbacks, gridlock, traffic conditions, traffic situation, jam, jams, road conditions"
 )
 
 // changes are the words of bands that tell of a movement, and not of a level.
@@ -44,7 +52,7 @@ var changeWords = sync.OnceValue(func() []string { return list(changes) })
 func quantities() []row {
 	return []row{
 		// Rooms.
-		gauge("temperature", "°C", 0.5).comfort(21).
+		gauge("temperature", "°C", 0.5).climate().comfort(21).
 			words("temp, temps, temperatures, air temperature, air temp, room temperature, ambient temperature, heat, warmth, thermometer, tmp, room temp, ambient temp, temperature level, heat level, hotness, chilliness, mercury").
 			topics("weather, climate, comfort").headers("tmp, tair").bands(
 			band("warm", Up).above(22).words("warm/warmer/warmest, toasty/toastier/toastiest, warming, warming up, heating up, warmed, warmed up, warming up, heated up, warmish, balmy/balmier/balmiest"),
@@ -54,27 +62,27 @@ func quantities() []row {
 			band("freezing", Down).below(0).words("freezing, freeze, freezes, froze, frozen, frost, frosty/frostier/frostiest, icy/icier/iciest, subzero, sub zero, freezing cold"),
 			band("pleasant", Better).from(18).upTo(24).words("pleasant/pleasanter/pleasantest, mild/milder/mildest, comfortable, comfy/comfier/comfiest, cosy/cosier/cosiest, cozy/cozier/coziest, temperate").beside("good, ok, okay, fine, nice, alright, acceptable, normal"),
 			band("medium", "").from(16).upTo(26).beside("moderate")),
-		gauge("humidity", "%", 2).comfort(45).
+		gauge("humidity", "%", 2).climate().comfort(45).
 			words("relative humidity, air humidity, rh, dampness, mugginess, hygrometer, humidity level, humidity levels, rel humidity, air moisture").
 			topics("weather, climate, comfort, moisture").headers("hum, humid, humi, rel hum, relhum, rhum").bands(
 			band("humid", Up).above(60).by(epaMould).words("humid, damp/damper/dampest, moist/moister/moistest, clammy/clammier/clammiest, dank/danker/dankest").beside("high"),
 			band("muggy", Up).above(70).words("muggy/muggier/muggiest, sticky/stickier/stickiest, steamy/steamier/steamiest, sultry"),
 			band("dry", Down).below(30).by(epaMould).words("dry/drier/driest, dry/dryer/dryest, drying, drying out, arid, bone dry").beside("low"),
-			band("ok", Better).from(30).upTo(60).by(epaMould).beside("good, okay, fine, alright, acceptable, comfortable, pleasant, normal, medium, moderate")),
-		gauge("co2", "ppm", 25).label("CO₂").worse(Up).molarMass(44.01).
+			band("ok", Better).from(30).upTo(60).by(epaMould).beside("good, okay, fine, alright, acceptable, healthy, comfortable, comfy, pleasant, nice, normal, medium, moderate")),
+		gauge("co2", "ppm", 25).climate().label("CO₂").worse(Up).molarMass(44.01).
 			words("carbon dioxide, co 2, stuffiness, co2 level, co2 levels, co2 concentration, carbondioxide, carbon dioxide level, carbon dioxide levels").topics("air quality, air, ventilation").headers("eco2, co2eq, rco2").bands(
-			band("stuffy", Up).above(1000).by(ubaCO2).words("stuffy/stuffier/stuffiest, airless, stale/staler/stalest, poorly ventilated, badly ventilated, under ventilated, unventilated, fuggy, suffocating, musty/mustier/mustiest").beside("high, elevated, bad, poor"),
-			band("fresh", Down).below(800).words("fresh/fresher/freshest, airy/airier/airiest, well ventilated, ventilated, aired").beside("low, good"),
+			band("stuffy", Up).above(1000).by(ubaCO2).words("stuffy/stuffier/stuffiest, airless, stale/staler/stalest, poorly ventilated, badly ventilated, under ventilated, unventilated, fuggy, suffocating, musty/mustier/mustiest").beside("high, elevated, bad, poor, polluted, dirty, uncomfortable"),
+			band("fresh", Down).below(800).words("fresh/fresher/freshest, airy/airier/airiest, well ventilated, ventilated, aired").beside("low, good, clean"),
 			band("medium", "").from(800).upTo(1000).beside("moderate"),
-			band("ok", Down).upTo(1000).by(ubaCO2).beside(acceptable),
-			band("unacceptable", Up).above(2000).by(ubaCO2).beside("very high, unhealthy")),
-		gauge("noise", "dB", 1).worse(Up).
+			band("ok", Down).upTo(1000).by(ubaCO2).beside(acceptable+", "+agreeable),
+			band("unacceptable", Up).above(2000).by(ubaCO2).beside("very high, unhealthy, unsafe")),
+		gauge("noise", "dB", 1).climate().worse(Up).
 			words("noise level, noise levels, sound, sound level, sound levels, loudness, volume, noisiness, racket, noises, din, noise pollution, decibel level, db level, ambient noise, background noise").headers("laeq, leq, spl, sound pressure, sound pressure level").bands(
 			band("loud", Up).above(65).words("loud/louder/loudest, noisy/noisier/noisiest, rowdy/rowdier/rowdiest, deafening, raucous, blaring").beside("high, bad"),
 			band("quiet", Down).below(45).words(quiet+", quietening down, silent, peaceful, hushed, tranquil, noiseless").beside("low, good"),
 			band("medium", "").from(45).upTo(65).beside("moderate"),
 			band("ok", Down).upTo(65).beside(acceptable)),
-		gauge("occupancy", "people", 1).worse(Up).
+		gauge("occupancy", "people", 1).adds().family("occupancy").worse(Up).
 			words("headcount, head count, people count, occupants, attendance, crowd, crowds, crowd size, crowding, busyness, occupancy level, occupancy levels, crowdedness, crowd level, crowd levels, turnout").
 			topics("people, ppl, peeps, folk, bodies, heads, souls, punters, guests, visitors, students, pupils, customers, attendees, patrons, passengers, travellers, travelers, pax, shoppers, diners, swimmers, bathers, spectators, fans, commuters").headers("people, number of people, persons, person count, occupant count, people counter").bands(
 			band("busy", Up).above(75).ofHistory().words(busy+", crowded, lively/livelier/liveliest, bustling, buzzing, hectic, populated").beside("high"),
@@ -82,16 +90,16 @@ func quantities() []row {
 			band("quiet", Down).below(25).ofHistory().words(quiet+", uncrowded").beside("low"),
 			band("empty", Down).upTo(0).words("empty/emptier/emptiest, emptying, deserted, vacant, unoccupied"),
 			band("occupied", Up).above(0).words("occupied, in use")),
-		state("presence").words("presence sensor").topics("people, occupancy").headers("occupied").bands(
-			on("occupied").words("occupied, in use").beside("detected, present"), off("empty").words("empty, vacant, unoccupied, deserted, free").beside("clear, absent, away")),
-		state("motion").words("movement, motion sensor, motion detector").headers("pir").bands(
-			on("detected").beside("moving, active"), off("still").beside("clear")),
+		state("presence").family("occupancy").words("presence sensor").topics("people, occupancy").headers("occupied").bands(
+			on("occupied").words("occupied, in use").beside("detected, present"), off("empty").good().words("empty, vacant, unoccupied, deserted, free").beside("clear, absent, away")),
+		state("motion").family("occupancy").words("movement, motion sensor, motion detector").headers("pir").bands(
+			on("detected").beside("moving, active"), off("still").good().beside("clear")),
 		opening("door", "doors, door sensor"),
 		opening("window", "windows, window sensor"),
 		opening("gate", "gates, barrier, garage door"),
-		state("lock").words("locks, door lock").bands(on("unlocked").words("unlocked"), off("locked").words("locked")),
+		state("lock").words("locks, door lock").bands(on("unlocked").words("unlocked"), off("locked").good().words("locked")),
 		state("lights").words("lamp, lamps, street lights, streetlights").topics("light, lighting").bands(
-			on("on").words("lit").beside("working, switched on, turned on"), off("off").words("unlit").beside("switched off, turned off, out")),
+			on("on").words("lit").beside("working, switched on, turned on"), off("off").good().words("unlit").beside("switched off, turned off, out")),
 		machine("heating", "heater, heaters, boiler, radiator, radiators"),
 		machine("air conditioning", "aircon, air con, air conditioner, ac, a/c"),
 		machine("fan", "fans, extractor"),
@@ -101,7 +109,7 @@ func quantities() []row {
 		state("leak").worse(Up).words("leaks, water leak, leakage, leak sensor").bands(
 			on("leaking").words("leaking, leaked, leaky").beside("detected, wet"), off("dry").beside("clear, ok")),
 		state("smoke").worse(Up).words("smoke alarm, smoke detector, fire alarm").bands(on("detected").words("go off, goes off, going off, gone off, went off").beside("sounding, ringing, sound, triggered"), off("clear").beside("ok")),
-		gauge("illuminance", "lx", 10).words("light level, light levels, brightness, illumination, light intensity, daylight, lighting level, lighting levels, lux level, lux levels").
+		gauge("illuminance", "lx", 10).climate().words("light level, light levels, brightness, illumination, light intensity, daylight, lighting level, lighting levels, lux level, lux levels").
 			topics("light, lighting").headers("light, lux, illuminance lux, luminosity, ambient light").bands(
 			band("bright", Up).above(500).words("bright/brighter/brightest, well lit, brightly lit, dazzling").beside("high"),
 			band("dark", Down).below(10).words("dark/darker/darkest, pitch black, pitch dark"),
@@ -109,11 +117,11 @@ func quantities() []row {
 			band("medium", "").from(100).upTo(500).beside("moderate")),
 
 		// Electricity and meters.
-		gauge("power", "kW", 0.05).worse(Up).
+		gauge("power", "kW", 0.05).adds().family("electricity").worse(Up).
 			words("power draw, power use, power usage, power consumption, power demand, load, electrical load, wattage, demand, electric power, electrical power, power level").
 			topics("electricity, energy, consumption, usage, electricity use, electricity usage, electricity consumption, leccy, juice").headers("active power, pwr").bands(
 			band("high", Up).above(75).ofHistory().words("power hungry").beside("heavy")),
-		counter("energy", "kWh", 0.1).words("energy use, energy usage, energy consumption, electricity meter, energy meter").
+		counter("energy", "kWh", 0.1).adds().family("electricity").words("energy use, energy usage, energy consumption, electricity meter, energy meter").
 			topics("electricity, energy used, consumption, usage, electricity use, electricity usage, electricity consumption, leccy").headers("total energy, energy total"),
 		gauge("voltage", "V", 0.05).words("mains voltage").headers("volt, volts"),
 		gauge("current", "A", 0.1).words("electric current, electrical current, amperage").headers("amps"),
@@ -121,46 +129,51 @@ func quantities() []row {
 			band("low", Down).below(20).beside("bad, dying"), band("high", Up).above(80).words("charged").beside("good"),
 			band("medium", "").from(20).upTo(80), band("ok", Up).from(20).beside(acceptable),
 			band("full", Up).from(100), band("flat", Down).upTo(0).beside("empty, dead, flat/flatter/flattest")),
-		gauge("solar power", "kW", 0.05).worse(Down).words("solar output, solar generation, solar production, pv, pv power, solar panels").topics("solar"),
-		counter("water meter", "m³", 0.01).words("water use, water usage, water consumption").topics("water, water used, consumption, usage"),
-		counter("gas meter", "m³", 0.01).words("gas use, gas usage, gas consumption").topics("gas, gas used, consumption, usage"),
+		gauge("solar power", "kW", 0.05).adds().worse(Down).words("solar output, solar generation, solar production, pv, pv power, solar panels").topics("solar"),
+		counter("water meter", "m³", 0.01).adds().family("water").words("water use, water usage, water consumption").topics("water, water used, consumption, usage"),
+		counter("gas meter", "m³", 0.01).adds().family("gas").words("gas use, gas usage, gas consumption").topics("gas, gas used, consumption, usage"),
 		// What a meter counts, where a file gives it for each interval.
-		increment("energy used", "kWh", 0.1).worse(Up).topics("energy, energy use, energy usage, energy consumption, electricity, consumption, usage"),
-		increment("water used", "m³", 0.01).worse(Up).topics("water, water use, water usage, water consumption, consumption, usage"),
-		increment("gas used", "m³", 0.01).worse(Up).topics("gas, gas use, gas usage, gas consumption, consumption, usage"),
+		increment("energy used", "kWh", 0.1).adds().family("electricity").worse(Up).topics("energy, energy use, energy usage, energy consumption, electricity, consumption, usage"),
+		increment("water used", "m³", 0.01).adds().family("water").worse(Up).topics("water, water use, water usage, water consumption, consumption, usage"),
+		increment("gas used", "m³", 0.01).adds().family("gas").worse(Up).topics("gas, gas use, gas usage, gas consumption, consumption, usage"),
 		gauge("signal strength", "dBm", 2).worse(Down).words("rssi, signal, reception").bands(
 			band("high", Up).above(75).ofHistory().beside("strong"), band("low", Down).below(25).ofHistory().beside("weak")),
 
 		// Air.
-		gauge("pm2.5", "µg/m³", 1).label("PM2.5").worse(Up).
+		gauge("pm2.5", "µg/m³", 1).climate().label("PM2.5").worse(Up).
 			words("pm25, pm 2.5, pm2 5, pm2,5, pm 25, fine particles, fine particle, fine particulate, fine particulates, fine particulate matter, fine dust").topics(pmTopics).bands(
-			airClasses(9.0, 35.4, 55.4, 125.4, 225.4)...),
-		gauge("pm10", "µg/m³", 2).label("PM10").worse(Up).words("pm 10, coarse particles, coarse dust").topics(pmTopics).bands(
-			airClasses(54, 154, 254, 354, 424)...),
-		gauge("pm1", "µg/m³", 1).label("PM1").worse(Up).words("pm 1, pm1.0").topics(pmTopics).bands(pollutedByHistory()...),
-		gauge("particulate matter", "µg/m³", 1).worse(Up).topics(pmTopics).headers("particullate matter").bands(pollutedByHistory()...),
-		gas("no2", "NO₂", 46.01, 25).words("nitrogen dioxide, no 2"),
-		gas("ozone", "ozone", 48.00, 100).words("o3"),
-		gas("so2", "SO₂", 64.07, 40).words("sulphur dioxide, sulfur dioxide, sulphur, sulfur").headers("sulfure dioxide"),
-		gas("co", "CO", 28.01, 4000).words("carbon monoxide, monoxide"),
-		gauge("nitric oxide", "µg/m³", 2).worse(Up).molarMass(30.01).words("nitrogen monoxide").topics(airTopics).bands(pollutedByHistory()...),
-		gauge("nox", "µg/m³", 2).label("NOx").worse(Up).words("nitrogen oxides").topics(airTopics).bands(pollutedByHistory()...),
-		gauge("ammonia", "ppm", 0.5).worse(Up).molarMass(17.03).words("nh3").topics("air quality, air"),
-		gauge("voc", "ppb", 10).label("VOC").worse(Up).words("vocs, tvoc, volatile organic compounds, volatiles").topics("air quality, air, fumes").bands(pollutedByHistory()...),
-		gauge("aqi", "", 3).label("AQI").worse(Up).words("air quality index").topics(airTopics).bands(pollutedByHistory()...),
-		gauge("radon", "Bq/m³", 5).worse(Up).words("radon gas").bands(
+			indexClasses("pm2.5", 0, dusty)...).whoGuideline(15, day),
+		gauge("pm10", "µg/m³", 2).climate().label("PM10").worse(Up).words("pm 10, coarse particles, coarse dust").topics(pmTopics).bands(
+			indexClasses("pm10", 0, dusty)...).whoGuideline(45, day).euLimit(50, day),
+		gauge("pm1", "µg/m³", 1).climate().label("PM1").worse(Up).words("pm 1, pm1.0").topics(pmTopics).bands(pollutedByHistory()...),
+		gauge("particulate matter", "µg/m³", 1).climate().worse(Up).topics(pmTopics).headers("particullate matter").bands(pollutedByHistory()...),
+		gas("no2", "NO₂", 46.01, 1).words("nitrogen dioxide, no 2").whoGuideline(25, day).euLimit(200, time.Hour),
+		gas("ozone", "ozone", 48.00, 4).words("o3").whoGuideline(100, 8*time.Hour).euLimit(120, 8*time.Hour),
+		gas("so2", "SO₂", 64.07, 1.6).words("sulphur dioxide, sulfur dioxide, sulphur, sulfur").headers("sulfure dioxide").whoGuideline(40, day).euLimit(125, day),
+		gas("co", "CO", 28.01, 160).words("carbon monoxide, monoxide").whoGuideline(4000, day).euLimit(10000, 8*time.Hour),
+		gauge("nitric oxide", "µg/m³", 2).climate().worse(Up).molarMass(30.01).words("nitrogen monoxide").topics(airTopics).bands(pollutedByHistory()...),
+		gauge("nox", "µg/m³", 2).climate().label("NOx").worse(Up).words("nitrogen oxides").topics(airTopics).bands(pollutedByHistory()...),
+		gauge("ammonia", "ppm", 0.5).climate().worse(Up).molarMass(17.03).words("nh3").topics("air quality, air"),
+		gauge("voc", "ppb", 10).climate().label("VOC").worse(Up).words("vocs, tvoc, volatile organic compounds, volatiles").topics("air quality, air, fumes").bands(
+			band("polluted", Up).above(660).by(ubaVOC).words(polluted).beside("high, "+unacceptable),
+			band("good", Down).upTo(220).by(ubaVOC).words(clean).beside("low, fresh"),
+			band("moderate", "").above(220).upTo(660).by(ubaVOC).beside("medium"),
+			band("ok", Down).upTo(660).by(ubaVOC).beside(acceptable+", "+agreeable),
+			band("unhealthy", Up).above(2200).by(ubaVOC).beside("very high, unsafe")),
+		gauge("aqi", "", 3).climate().label("AQI").worse(Up).words("air quality index").topics(airTopics).bands(airClasses(indexTops, polluted)...),
+		gauge("radon", "Bq/m³", 5).climate().worse(Up).words("radon gas").bands(
 			band("high", Up).above(100).by(whoRadon).beside("bad, elevated, unhealthy, unsafe"), band("ok", Down).upTo(100).by(whoRadon).beside(acceptable),
 			band("medium", "").from(50).upTo(100), band("low", Down).below(50).beside("good")),
 
 		// Weather.
 		gauge("pressure", "hPa", 1).words("air pressure, atmospheric pressure, barometric pressure, barometer").topics("weather").headers("pres, press, baro"),
-		gauge("dew point", "°C", 0.5).words("dewpoint, dew point temperature").headers("dewp, dewpt"),
-		increment("rain", "mm", 0.2).worse(Up).words("rainfall, precipitation, rain gauge").topics("weather").headers("precip, prcp").bands(
+		gauge("dew point", "°C", 0.5).climate().words("dewpoint, dew point temperature").headers("dewp, dewpt"),
+		increment("rain", "mm", 0.2).family("rain").worse(Up).words("rainfall, precipitation, rain gauge").topics("weather").headers("precip, prcp").bands(
 			band("raining", Up).above(0).words("raining, rained, rains, rainy/rainier/rainiest, wet/wetter/wettest, drizzling, drizzle, drizzly, drizzled, showery, spitting"),
 			band("dry", Down).upTo(0).words("dry/drier/driest").beside("good, ok"),
 			band("heavy", Up).above(99).ofHistory().words("pouring, poured, bucketing, chucking it down, downpour").beside("high, bad")),
-		counter("rain meter", "mm", 0.2).topics("rain, rainfall, precipitation").headers("daily rain, total rain, rain total, rain today"),
-		gauge("rain rate", "mm/h", 0.2).worse(Up).words("rain intensity, rainfall rate, precipitation rate").topics("rain").bands(
+		counter("rain meter", "mm", 0.2).family("rain").topics("rain, rainfall, precipitation").headers("daily rain, total rain, rain total, rain today"),
+		gauge("rain rate", "mm/h", 0.2).family("rain").worse(Up).words("rain intensity, rainfall rate, precipitation rate").topics("rain").bands(
 			band("raining", Up).above(0).words("raining, rained, rainy/rainier/rainiest"),
 			band("heavy", Up).above(7.6).by(amsRain).words("pouring").beside("high, bad"),
 			band("moderate", "").above(2.5).upTo(7.6).by(amsRain).beside("medium"),
@@ -209,56 +222,26 @@ func quantities() []row {
 		// Streets.
 		gauge("traffic speed", "km/h", 2).worse(Down).words("traffic speeds, vehicle speed, road speed, driving speed, speed of traffic, speed of the traffic, car speed, car speeds, speed of cars").
 			topics(roadTopics+", speed, speeds").headers("avg speed").bands(
-			band("congested", Down).below(25).ofHistory().words("congested, slow/slower/slowest, jammed, gridlocked, backed up, crawling, crawl, crawls, sluggish, clogged, clogged up, snarled up, bumper to bumper, slow moving").loosely(busy).beside("heavy/heavier/heaviest, bad, low"),
-			band("flowing", Up).from(25).ofHistory().words("flowing, moving freely, free flowing, smooth/smoother/smoothest").beside("clear, moving, "+acceptable),
-			band("fast", Up).above(75).ofHistory().words("fast/faster/fastest, quick/quicker/quickest").beside("light/lighter/lightest, good, high")),
-		increment("vehicle count", "vehicles", 1).worse(Up).words("traffic volume, traffic count, traffic flow, car count").topics(roadTopics+", vehicles, cars").headers("vehicles, number of vehicles").bands(
+			band("congested", Down).below(65).ofFreeFlow().by(inrix).words("congested, slow/slower/slowest, jammed, gridlocked, backed up, crawling, crawl, crawls, sluggish, clogged, clogged up, snarled up, bumper to bumper, slow moving").loosely(busy).beside("heavy/heavier/heaviest, bad, low"),
+			band("flowing", Up).from(65).ofFreeFlow().by(inrix).words("flowing, moving freely, free flowing, smooth/smoother/smoothest").beside("clear, moving, "+acceptable),
+			band("fast", Up).above(85).ofFreeFlow().by(hcm).words("fast/faster/fastest, quick/quicker/quickest").beside("light/lighter/lightest, good, high"),
+			band("medium", "").from(65).upTo(85).ofFreeFlow().beside("moderate")),
+		increment("vehicle count", "vehicles", 1).passing().worse(Up).words("traffic volume, traffic count, traffic flow, car count").topics(roadTopics+", vehicles, cars").headers("vehicles, number of vehicles").bands(
 			band("busy", Up).above(75).ofHistory().words(busy).beside("heavy/heavier/heaviest, high"),
 			band("quiet", Down).below(25).ofHistory().words(quiet).beside("light/lighter/lightest, low")),
 		gauge("queue length", "", 1).worse(Up).words("queue, queues").topics("line").bands(
 			band("high", Up).above(75).ofHistory().beside("long/longer/longest"), band("low", Down).below(25).ofHistory().beside("short/shorter/shortest")),
 		gauge("travel time", "s", 5).worse(Up).words("travel times, journey time, driving time").headers("avg measured time").bands(
 			band("high", Up).above(75).ofHistory().beside("long/longer/longest, slow"), band("low", Down).below(25).ofHistory().beside("short/shorter/shortest, fast")),
-		increment("footfall", "people", 1).words("pedestrian count, foot traffic, visitor count, visitor numbers, pedestrian traffic").topics("visitors, people").bands(
+		increment("footfall", "people", 1).adds().words("pedestrian count, foot traffic, visitor count, visitor numbers, pedestrian traffic").topics("visitors, people").bands(
 			band("busy", Up).above(75).ofHistory().words(busy+", crowded").beside("high"), band("quiet", Down).below(25).ofHistory().words(quiet+", uncrowded").beside("low")),
-		increment("bicycle count", "", 1).words("bike count, cycle count, bicycle traffic"),
-		gauge("free spaces", "spaces", 1).worse(Down).
+		increment("bicycle count", "", 1).passing().words("bike count, cycle count, bicycle traffic"),
+		gauge("free spaces", "spaces", 1).adds().worse(Down).
 			words("spaces, bays, free bays, slots, parking slots, room left, room free, room to park, space to park, places to park, spots to park, parking availability, availability, free space, parking spaces, parking space, free parking spaces, available spaces, spaces available, spaces free, spaces left, empty spaces, spots, free spots, parking spots, vacancies, parking spot, free spot, free parking, free parking spots, available spots, empty spots, open spots, open spaces, spare spaces, vacant spaces, spots left, spots free, spots available, parking places, parking bays, available parking").topics("parking").bands(
 			band("full", Down).upTo(0).words("full/fuller/fullest, "+filling).beside("out"), band("available", Up).above(0).beside("free, left"),
 			band("low", Down).below(25).ofHistory().words(busy+", packed"), band("high", Up).above(75).ofHistory().words("empty/emptier/emptiest")),
-		gauge("parked cars", "vehicles", 1).worse(Up).words("cars parked, occupied spaces, parking occupancy").topics("parking").bands(
+		gauge("parked cars", "vehicles", 1).adds().worse(Up).words("cars parked, occupied spaces, parking occupancy").topics("parking").bands(
 			band("busy", Up).above(75).ofHistory().words(busy+", packed").beside("high"), band("empty", Down).upTo(0).words("empty/emptier/emptiest")),
-	}
-}
-
-// airClasses gives the six classes of the US index, from the upper bounds of the first five.
-// "Unhealthy" and "very unhealthy" take in the classes above them, as a question means them to.
-func airClasses(good, moderate, sensitive, unhealthy, veryUnhealthy float64) []bandRow {
-	return []bandRow{
-		band("polluted", Up).above(moderate).by(epaAQI).words(polluted + ", dusty/dustier/dustiest, hazy/hazier/haziest").beside("high, bad, poor"),
-		band("good", Down).upTo(good).by(epaAQI).words(clean).beside("low, fresh"),
-		band("moderate", "").above(good).upTo(moderate).by(epaAQI).beside("medium"),
-		band("unhealthy for sensitive groups", Up).above(moderate).upTo(sensitive).by(epaAQI),
-		band("unhealthy", Up).above(sensitive).by(epaAQI).words("unhealthy"),
-		band("very unhealthy", Up).above(unhealthy).by(epaAQI).words("very unhealthy"),
-		band("hazardous", Up).above(veryUnhealthy).by(epaAQI).words("hazardous").beside("dangerous"),
-		band("ok", Down).upTo(moderate).by(epaAQI).beside(acceptable),
-	}
-}
-
-// gas is a pollutant with a WHO guideline level, in µg/m³.
-func gas(name, label string, molarMass, guideline float64) row {
-	return gauge(name, "µg/m³", guideline/25).label(label).worse(Up).molarMass(molarMass).topics(airTopics+", fumes").bands(
-		band("polluted", Up).above(guideline).by(whoAir).words(polluted).beside("high, bad, poor, unhealthy"),
-		band("ok", Down).upTo(guideline).by(whoAir).beside(acceptable),
-		band("good", Down).upTo(guideline/2).words(clean).beside("low, fresh"),
-		band("moderate", "").above(guideline/2).upTo(guideline).beside("medium"))
-}
-
-func pollutedByHistory() []bandRow {
-	return []bandRow{
-		band("polluted", Up).above(75).ofHistory().words(polluted).beside("high"),
-		band("clean", Down).below(25).ofHistory().words(clean).beside("low"),
 	}
 }
 
@@ -271,7 +254,7 @@ func warmByHistory() []bandRow {
 }
 
 func opening(name, words string) row {
-	return state(name).words(words).bands(on("open").beside("opened/opens/opening/openings, ajar"), off("closed").beside("shut/shuts/close/closes"))
+	return state(name).words(words).bands(on("open").beside("opened/opens/opening/openings, ajar"), off("closed").good().beside("shut/shuts/close/closes"))
 }
 
 func machine(name, words string) row {
