@@ -22,6 +22,9 @@ type Catalogue struct {
 	Sensors    []Sensor
 	Virtuals   []Virtual
 	Quantities []quantity.Quantity // the site's own, and its changes to the table's
+	Periods    []Period
+	Prices     []Price
+	Hemisphere string // "northern" or "southern", where the site says
 
 	indexed sync.Once
 	index   *index

@@ -8,8 +8,8 @@ import "time"
 type Time struct {
 	form     form
 	from, to period // to is set for a range alone
-	weekdays uint8  // of a recurring time: a bit for each time.Weekday, or none for any
-	months   uint16 // likewise, for each time.Month
+	cycle    cycle  // of a recurring time: which parts of the span belong to it
+	name     string // of a named period
 }
 
 // A Span runs from Start up to End. A moment has the two equal.
@@ -24,7 +24,7 @@ const (
 	formBefore
 	formAfter
 	formAll
-	formEvery
+	formNamed
 )
 
 // A period is a moment or one unbroken stretch: an anchor, narrowed by a clock.
@@ -36,6 +36,8 @@ type period struct {
 	length           length
 	year, month, day int // zero where not given
 	weekday          time.Weekday
+	part             yearPart // a quarter or season, in place of a month
+	same             anchor   // for anchorSame: the present day, week or month, which stands in for a missing time
 	clock            clock
 }
 
@@ -57,7 +59,11 @@ const (
 	anchorYear               // last year
 	anchorWeekend            // weekend, last weekend, next weekend
 	anchorThisWeekend        // this weekend
-	anchorNamed              // march, 2026-03, 2026
+	anchorNamed              // march, 2026-03, 2026, q1, summer 2016
+	anchorQuarter            // last quarter
+	anchorPartOfYear         // march last year
+	anchorBefore             // week before
+	anchorSame               // same day week before
 )
 
 // A length is a count of one unit. Days and longer follow the calendar, not the stopwatch.
@@ -80,6 +86,12 @@ var lengthUnits = []*lengthUnit{
 	{"w", "week", 0, 7, 0},
 	{"mo", "month", 0, 0, 1},
 	{"y", "year", 0, 0, 12},
+}
+
+// calendarLengths gives the length of each anchor that counts calendar units.
+var calendarLengths = map[anchor]*lengthUnit{
+	anchorDay: lengthUnits[3], anchorWeek: lengthUnits[4], anchorMonth: lengthUnits[5], anchorYear: lengthUnits[6],
+	anchorQuarter: {name: "quarter", months: 3},
 }
 
 // A clock is a time of day or a stretch of one. The zero clock is the whole day.
@@ -116,45 +128,18 @@ func partOfDay(name string) clock {
 	return clock{set: true, start: hours[0] * time.Hour, end: hours[1] * time.Hour, part: name}
 }
 
-const (
-	everyDay     uint8 = 1<<7 - 1
-	everyWeekend uint8 = 1<<time.Saturday | 1<<time.Sunday
-	everyWeekday       = everyDay &^ everyWeekend
-)
-
 // IsNow reports whether t is "now".
 func (t Time) IsNow() bool { return t == Time{} }
 
-// Recurring reports whether t comes round again and again, as "every monday" does.
-// Contains then says which instants are part of it.
-func (t Time) Recurring() bool { return t.form == formEvery }
+// NamedTime returns the time that stands for a site's period of that name.
+func NamedTime(name string) Time { return Time{form: formNamed, name: name} }
 
-// Contains reports whether an instant, read in its own zone, is part of a recurring time.
-// A night belongs to the day on which it starts, and a single time of day stands for the
-// hour that it starts. A time that doesn't recur excludes nothing here: Resolve bounds it.
-func (t Time) Contains(instant time.Time) bool {
-	if !t.Recurring() {
-		return true
-	}
-	hour, minute, second := instant.Clock()
-	wall := time.Duration(hour*3600+minute*60+second) * time.Second
-	on := func(day time.Time) bool {
-		return (t.weekdays == 0 || t.weekdays&(1<<day.Weekday()) != 0) && (t.months == 0 || t.months&(1<<day.Month()) != 0)
-	}
-	c := t.from.clock
-	return c.holds(wall) && on(instant) || c.holds(wall+fullDay) && on(civil(instant).AddDate(0, 0, -1))
-}
+// Name returns the name of a site's period, which is written in double quotes. It means
+// nothing until it is looked up in the catalogue.
+func (t Time) Name() (string, bool) { return t.name, t.form == formNamed }
 
-func (c clock) holds(wall time.Duration) bool {
-	if c.part == rushHour {
-		return partOfDay("morning rush").holds(wall) || partOfDay("evening rush").holds(wall)
-	}
-	start, end := c.bounds()
-	if start == end {
-		end += time.Hour
-	}
-	return start <= wall && wall < end
-}
+// Unbounded reports whether t has no start of its own: "all", "before march", "every monday".
+func (t Time) Unbounded() bool { return t.form == formAll || t.form == formBefore }
 
 func (c clock) bounds() (start, end time.Duration) {
 	switch {
@@ -164,40 +149,6 @@ func (c clock) bounds() (start, end time.Duration) {
 		return c.start + fullDay, c.end + fullDay
 	}
 	return c.start, c.end
-}
-
-// AsRecurring reads a bare weekday, weekend, month or time of day, or a range of weekdays
-// or months, as recurring: "monday morning" becomes "every monday morning". Any other time
-// comes back unchanged, and Recurring tells the two cases apart.
-func (t Time) AsRecurring() Time {
-	first, last := t.from, t.from
-	switch {
-	case t.form == formRange && !t.from.clock.set && !t.to.clock.set:
-		last = t.to
-	case t.form != formSingle:
-		return t
-	}
-	if first.anchor != last.anchor || !first.floats() || !last.floats() {
-		return t
-	}
-	every := Time{form: formEvery, from: period{clock: first.clock}}
-	switch first.anchor {
-	case anchorClock:
-	case anchorWeekend:
-		every.weekdays = everyWeekend
-	case anchorWeekday:
-		for i := range (last.weekday-first.weekday+7)%7 + 1 {
-			every.weekdays |= 1 << ((first.weekday + i) % 7)
-		}
-		every.weekdays %= everyDay
-	case anchorNamed:
-		for i := range (last.month-first.month+12)%12 + 1 {
-			every.months |= 1 << ((first.month-1+i)%12 + 1)
-		}
-	default:
-		return t
-	}
-	return every
 }
 
 // floats reports whether the period names something that comes round, without saying which.
@@ -213,6 +164,9 @@ func (p period) floats() bool {
 // Upcoming reads a bare time of day, weekday, weekend, date or month as the next one, as a
 // forecast does: "monday" becomes "next monday". Any other time comes back unchanged.
 func (t Time) Upcoming() Time {
+	if t.Recurring() {
+		return t
+	}
 	if t.form == formBefore && t.from.floats() {
 		t = Time{form: formRange, to: t.from}
 		t.to.offset = 1
@@ -249,11 +203,11 @@ func (p period) oneDay() bool {
 }
 
 // HasClock reports whether t names a time or a part of the day.
-func (t Time) HasClock() bool { return t.from.clock.set }
+func (t Time) HasClock() bool { return t.from.clock.set || t.cycle.clock.set }
 
 // ClockOnly reports whether t is a time or a part of the day, on no stated day.
 func (t Time) ClockOnly() bool {
-	return t.form == formSingle && t.from.anchor == anchorClock && t.from.offset == 0
+	return t.form == formSingle && !t.Recurring() && t.from.anchor == anchorClock && t.from.offset == 0
 }
 
 // Combine joins a day with a time of day, in either order: "yesterday" and "15:00" make
@@ -266,17 +220,20 @@ func Combine(a, b Time) (Time, bool) {
 		}
 		a, b = b, a
 	}
-	if a.form != formEvery && (a.form != formSingle || !a.from.oneDay()) {
+	hours := &a.from.clock
+	if a.Recurring() {
+		hours = &a.cycle.clock
+	} else if a.form != formSingle || !a.from.oneDay() {
 		return Time{}, false
 	}
-	old, c := a.from.clock, b.from.clock
+	old, c := *hours, b.from.clock
 	if a.ClockOnly() && !old.includes(c) {
 		return Time{}, false
 	}
 	if (old.part == night || old.night) && c.part == "" {
 		c.night = old.includes(c)
 	}
-	a.from.clock = c
+	*hours = c
 	return a, true
 }
 

@@ -1,7 +1,9 @@
 package divs
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -10,12 +12,18 @@ import (
 // "in the last 3 days", "on Mondays in the morning (06:00–12:00)". It gives dates and hours
 // wherever the notation leaves them unsaid.
 func (t Time) Describe(now time.Time) string {
+	if t.Relative() {
+		t = t.From(Time{}, now)
+	}
+	if t.Recurring() {
+		return t.describeRecurring(now)
+	}
 	span := t.Resolve(now)
 	switch t.form {
 	case formAll:
 		return "in all the readings"
-	case formEvery:
-		return t.describeRecurring()
+	case formNamed:
+		return "in " + t.name
 	case formSince, formAfter:
 		return "since " + edgeText(span.Start, now)
 	case formBefore:
@@ -23,6 +31,10 @@ func (t Time) Describe(now time.Time) string {
 	default:
 	}
 	switch p := t.from; {
+	case t.form == formRange && t.from.wholeYear() && t.to.wholeYear():
+		return span.Start.Format("from 2006") + span.End.Add(-1).Format(" to 2006")
+	case t.form == formRange && t.from.wholeMonths() && t.to.wholeMonths():
+		return "from " + span.monthsText()
 	case t.form == formRange:
 	case p.anchor == anchorNow:
 		return "now"
@@ -32,12 +44,29 @@ func (t Time) Describe(now time.Time) string {
 		return "in the next " + p.length.words()
 	case p.anchor == anchorWeek && p.offset == 0: // its last days are still to come
 		return "in the week from " + dayText(span.Start, now)
-	case p.anchor == anchorYear, p.anchor == anchorNamed && p.month == 0:
+	case p.wholeYear():
 		return span.Start.Format("in 2006")
-	case p.anchor == anchorMonth, p.anchor == anchorNamed:
+	case p.part.season():
+		return fmt.Sprintf("in %s (%s)", p.part.words(), span.monthsText())
+	case p.part != 0, p.anchor == anchorQuarter:
+		return fmt.Sprintf("in Q%d (%s)", (span.Start.Month()+2)/3, span.monthsText())
+	case p.wholeMonths():
 		return span.Start.Format("in January 2006")
 	}
 	return span.Describe(now)
+}
+
+func (p period) wholeMonths() bool {
+	return slices.Contains([]anchor{anchorMonth, anchorQuarter, anchorYear, anchorNamed, anchorPartOfYear}, p.anchor)
+}
+
+// monthsText gives the span's first and last months: "June to August 2016".
+func (s Span) monthsText() string {
+	last := s.End.Add(-1)
+	if s.Start.Year() == last.Year() {
+		return s.Start.Format("January") + last.Format(" to January 2006")
+	}
+	return s.Start.Format("January 2006") + last.Format(" to January 2006")
 }
 
 // Describe gives the span's dates and hours in now's zone, in words that end a sentence.
@@ -88,39 +117,58 @@ func (l length) words() string {
 	return fmt.Sprintf("%d %ss", l.count, l.unit.name)
 }
 
-func (t Time) describeRecurring() string {
-	list := func(preposition string, names []string, plural string) string {
-		if len(names) == 0 {
-			return ""
+func (t Time) describeRecurring(now time.Time) string {
+	c := t.cycle
+	var days, months []string
+	for _, name := range c.weekdayList() {
+		if !strings.HasPrefix(name, "week") {
+			name = capitalised(name)
 		}
-		for i, name := range names {
-			if !strings.HasPrefix(name, "week") {
-				name = strings.ToUpper(name[:1]) + name[1:]
-			}
-			names[i] = name + plural
-		}
-		if last := len(names) - 1; last > 0 {
-			return preposition + strings.Join(names[:last], ", ") + " and " + names[last]
-		}
-		return preposition + names[0]
+		days = append(days, name+"s")
 	}
-	c := t.from.clock
-	var hours string
-	switch stretch := wallText(c.start) + "–" + wallText(c.end); {
-	case !c.set:
-	case c.part == rushHour:
-		hours = "in the rush hours (07:00–09:00 and 16:00–18:00)"
-	case c.part == night:
-		hours = "at night (" + stretch + ")"
-	case c.part != "":
-		hours = "in the " + c.part + " (" + stretch + ")"
-	case c.start == c.end:
-		hours = "in the hour from " + wallText(c.start)
-	default:
-		hours = "from " + wallText(c.start) + " to " + wallText(c.end)
+	for _, name := range c.monthList() {
+		months = append(months, capitalised(name))
 	}
-	if text := phrase(list("on ", t.weekdayList(), "s"), hours, list("in ", t.monthList(), "")); text != "" {
+	for _, part := range c.partList() {
+		first := time.Month(part.firstMonth())
+		months = append(months, fmt.Sprintf("%s (%s to %s)", part.words(), first, (first+1)%12+1))
+	}
+	text := cmp.Or(phrase(listed("on", days), c.clock.words(), listed("in", months)), "on any day")
+	if t.form == formAll {
 		return text
 	}
-	return "on any day"
+	span := t.span().Describe(now)
+	if c.clock.set && strings.HasPrefix(span, "from ") { // two stretches in a row
+		text += ","
+	}
+	return text + " " + span
 }
+
+// words describes the hours of a recurring time.
+func (c clock) words() string {
+	switch stretch := wallText(c.start) + "–" + wallText(c.end); {
+	case !c.set:
+		return ""
+	case c.part == rushHour:
+		return "in the rush hours (07:00–09:00 and 16:00–18:00)"
+	case c.part == night:
+		return "at night (" + stretch + ")"
+	case c.part != "":
+		return "in the " + c.part + " (" + stretch + ")"
+	case c.start == c.end:
+		return "in the hour from " + wallText(c.start)
+	}
+	return "from " + wallText(c.start) + " to " + wallText(c.end)
+}
+
+func listed(preposition string, names []string) string {
+	switch last := len(names) - 1; {
+	case last < 0:
+		return ""
+	case last > 0:
+		return preposition + " " + strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return preposition + " " + names[0]
+}
+
+func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }

@@ -2,14 +2,23 @@ package divs
 
 import "time"
 
+// dawn is earlier than any reading, since those lie in the years 1 to 9999.
+var dawn = civilDate(0, 1, 1)
+
 // Resolve returns the span that t means at now, by the calendar and wall clock of now's zone.
-// It is not clipped: "today" ends at the coming midnight. "all", and any recurring time,
-// runs from 1970 to now.
+// It is not clipped: "today" ends at the coming midnight. A recurring time gives the span
+// that it recurs in. An unbounded time starts before any reading, too early for a time.Duration to
+// reach, so clip it to the history. A name that was not looked up gives a span with no readings.
 func (t Time) Resolve(now time.Time) Span {
-	epoch := time.Unix(0, 0).In(now.Location())
+	if t.Relative() {
+		t = t.From(Time{}, now)
+	}
+	first := dawn.In(now.Location())
 	switch t.form {
-	case formAll, formEvery:
-		return Span{earlier(epoch, now), now}
+	case formNamed:
+		return Span{first, first.Add(fullDay)}
+	case formAll:
+		return Span{first, now}
 	case formRange:
 		return resolveRange(t.from, t.to, now)
 	case formSince:
@@ -20,7 +29,7 @@ func (t Time) Resolve(now time.Time) Span {
 		return Span{start, later(start, now)}
 	case formBefore:
 		end := t.from.resolve(now).Start
-		return Span{earlier(epoch, end), end}
+		return Span{first, end}
 	default:
 		return t.from.resolve(now)
 	}
@@ -68,8 +77,10 @@ func (p period) resolve(now time.Time) Span {
 		return p.on(monday.AddDate(0, 0, 5), zone)
 	case anchorMonth:
 		return p.on(civilDate(today.Year(), int(today.Month())+p.offset, 1), zone)
-	case anchorYear:
-		return p.on(civilDate(today.Year()+p.offset, 1, 1), zone)
+	case anchorQuarter:
+		return p.on(civilDate(today.Year(), (int(today.Month())-1)/3*3+1+3*p.offset, 1), zone)
+	case anchorYear, anchorPartOfYear:
+		return p.on(p.firstDayIn(today.Year()+p.offset), zone)
 	default:
 		return p.resolveNamed(now)
 	}
@@ -80,7 +91,7 @@ func (p period) resolveNamed(now time.Time) Span {
 	today := civil(now)
 	switch {
 	case p.year != 0:
-		return p.on(civilDate(p.year, max(p.month, 1), max(p.day, 1)), now.Location())
+		return p.on(p.firstDayIn(p.year), now.Location())
 	case p.anchor == anchorWeekday && p.offset > 0:
 		return p.seek(now, 1, func(s Span) bool { return p.dayOf(s).After(today) })
 	case p.anchor == anchorWeekend && p.offset > 0:
@@ -97,6 +108,15 @@ func (p period) resolveNamed(now time.Time) Span {
 	return p.latest(now)
 }
 
+// firstDayIn returns the day on which the period starts in a year. A season that spans the
+// new year belongs to the year in which it ends.
+func (p period) firstDayIn(year int) time.Time {
+	if p.part == 0 {
+		return civilDate(year, max(p.month, 1), max(p.day, 1))
+	}
+	return civilDate(year, p.part.firstMonth()%12, 1)
+}
+
 // latest returns the last occasion that has begun by limit.
 func (p period) latest(limit time.Time) Span {
 	return p.seek(limit, -1, func(s Span) bool { return !s.Start.After(limit) })
@@ -105,7 +125,11 @@ func (p period) latest(limit time.Time) Span {
 // seek walks the calendar from just behind near, and returns the first occasion that fits.
 func (p period) seek(near time.Time, step int, fits func(Span) bool) Span {
 	const longestWait = 9 * 366 // 29 February can be eight years off
-	day := civil(near).AddDate(0, 0, -31*step)
+	longest := 31
+	if p.part != 0 {
+		longest = 92
+	}
+	day := civil(near).AddDate(0, 0, -longest*step)
 	for range longestWait {
 		if p.startsOn(day) {
 			if span := p.on(day, near.Location()); fits(span) {
@@ -124,6 +148,9 @@ func (p period) startsOn(day time.Time) bool {
 	case anchorWeekend:
 		return day.Weekday() == time.Saturday
 	case anchorDate, anchorNamed:
+		if p.part != 0 {
+			return day.Day() == 1 && int(day.Month()) == p.part.firstMonth()
+		}
 		return day.Day() == max(p.day, 1) && (p.month == 0 || int(day.Month()) == p.month)
 	default:
 		return true
@@ -139,7 +166,9 @@ func (p period) on(day time.Time, zone *time.Location) Span {
 		last = day.AddDate(0, 0, 7)
 	case p.anchor == anchorWeekend, p.anchor == anchorThisWeekend:
 		last = day.AddDate(0, 0, 2)
-	case p.anchor == anchorMonth, p.anchor == anchorNamed && p.month != 0:
+	case p.anchor == anchorQuarter, p.part != 0:
+		last = day.AddDate(0, 3, 0)
+	case p.anchor == anchorMonth, p.month != 0 && p.day == 0:
 		last = day.AddDate(0, 1, 0)
 	case p.anchor == anchorYear, p.anchor == anchorNamed:
 		last = day.AddDate(1, 0, 0)

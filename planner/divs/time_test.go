@@ -89,7 +89,7 @@ var resolutions = [][2]string{
 	{"friday .. monday", "from Fri 13 Mar to Mon 16 Mar"},
 	{"11th .. 2025-03-15", "from Tue 11 Mar 2025 to Sat 15 Mar 2025"},
 	{"03-11 .. 15th", "from Wed 11 Mar to Sun 15 Mar"},
-	{"december .. february", "from Mon 1 Dec 2025 to Sat 28 Feb"},
+	{"december .. february", "from December 2025 to February 2026"},
 	{"yesterday 09:00 .. 17:00", "from 09:00 to 17:00 on Wed 18 Mar"},
 	{"since monday", "since Mon 16 Mar"},
 	{"since 09:00", "since 09:00 today"},
@@ -117,7 +117,7 @@ func TestTimeRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "such as", "02-30": "no such date", "2025-02-29": "no such date", "25:00": "00:00 to 24:00", "past 0h": "whole number",
 		"past 999y": "200 years", "last week morning": "single day", "today rush hour": "two rush hours", "since": "such as",
-		"every": "such as", "today ..": "such as", "9999": "1900", "next 2026": "such as",
+		"every": "such as", "today ..": "such as", "9999": "1600", "next 2026": "such as",
 	} {
 		if _, err := ParseTime(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error with %q", text, err, want)

@@ -12,27 +12,51 @@ import (
 // maxYears bounds how far a relative time reaches.
 const maxYears = 200
 
+// The first and last years that a time can name.
+const (
+	FirstYear = 1600
+	LastYear  = 2200
+)
+
 var (
 	errNotATime = errors.New("write one such as now, yesterday 17:00-19:00, monday, 2026-03-11, past 24h or every weekday")
 
-	formWords     = map[form]string{formSince: "since", formBefore: "before", formAfter: "after"}
-	calendarUnits = map[anchor]string{anchorDay: "day", anchorWeek: "week", anchorMonth: "month", anchorYear: "year"}
-	nearDays      = []string{"yesterday", "today", "tomorrow"}
-	nearUnits     = []string{"last", "this", "next"}
-	weekdayNames  = strings.Fields("sunday monday tuesday wednesday thursday friday saturday")
-	monthNames    = strings.Fields("january february march april may june july august september october november december")
+	formWords    = map[form]string{formSince: "since", formBefore: "before", formAfter: "after"}
+	nearDays     = []string{"yesterday", "today", "tomorrow"}
+	nearUnits    = []string{"last", "this", "next"}
+	weekdayNames = strings.Fields("sunday monday tuesday wednesday thursday friday saturday")
+	monthNames   = strings.Fields("january february march april may june july august september october november december")
 )
 
 // ParseTime reads a time argument, in any letter case.
 func ParseTime(text string) (Time, error) {
-	t, err := parseTime(strings.Fields(strings.ToLower(text)))
+	if quoted, ok := strings.CutPrefix(strings.TrimSpace(text), `"`); ok {
+		name, closed := strings.CutSuffix(quoted, `"`)
+		if name = strings.TrimSpace(name); !closed || name == "" || strings.Contains(name, `"`) {
+			return Time{}, fmt.Errorf(`%q is not a time: write one period's name in double quotes, such as "spring term"`, text)
+		}
+		return NamedTime(name), nil
+	}
+	t, err := parseTime(joinSouthern(strings.Fields(strings.ToLower(text))))
 	if err != nil {
 		return Time{}, fmt.Errorf("%q is not a time: %w", text, err)
 	}
 	return t, nil
 }
 
-func parseTime(words []string) (t Time, err error) {
+func parseTime(words []string) (Time, error) {
+	if len(words) > 1 && words[0] == "every" {
+		return parseRecurring(words[1:])
+	}
+	t, err := parseSpan(words)
+	if err == nil && t.form != formSingle && (t.from.relative() || t.to.relative()) {
+		err = errors.New(`a time such as "week before" stands alone`)
+	}
+	return t, err
+}
+
+// parseSpan reads a time that doesn't recur.
+func parseSpan(words []string) (t Time, err error) {
 	if len(words) == 0 {
 		return t, errNotATime
 	}
@@ -43,11 +67,8 @@ func parseTime(words []string) (t Time, err error) {
 		}
 		return t, err
 	}
-	switch {
-	case words[0] == "all" && len(words) == 1:
+	if words[0] == "all" && len(words) == 1 {
 		return Time{form: formAll}, nil
-	case words[0] == "every" && len(words) > 1:
-		return parseRecurring(words[1:])
 	}
 	for f, word := range formWords {
 		if words[0] == word {
@@ -59,34 +80,6 @@ func parseTime(words []string) (t Time, err error) {
 	}
 	t.from, err = parsePeriod(words)
 	return t, err
-}
-
-func parseRecurring(words []string) (Time, error) {
-	t := Time{form: formEvery}
-	words, c, err := cutClock(words)
-	if err != nil {
-		return t, err
-	}
-	for _, word := range words {
-		weekday, month := slices.Index(weekdayNames, word), slices.Index(monthNames, word)
-		switch {
-		case word == "day":
-			t.weekdays = everyDay
-		case word == "weekday":
-			t.weekdays |= everyWeekday
-		case word == "weekend":
-			t.weekdays |= everyWeekend
-		case weekday >= 0:
-			t.weekdays |= 1 << weekday
-		case month >= 0:
-			t.months |= 1 << (month + 1)
-		default:
-			return t, errNotATime
-		}
-	}
-	t.weekdays %= everyDay
-	t.from.clock = c
-	return t, nil
 }
 
 func parsePeriod(words []string) (period, error) {
@@ -124,12 +117,13 @@ func parseAnchor(words []string) (period, error) {
 	if p, ok := parseCalendar(words); ok {
 		return p, nil
 	}
-	first, last := words[0], words[len(words)-1]
-	if weekday := slices.Index(weekdayNames, first); weekday >= 0 && len(words) > 1 {
-		if week, ok := parseCalendar(words[1:]); ok && week.anchor == anchorWeek {
-			return period{anchor: anchorDayOfWeek, offset: week.offset, weekday: time.Weekday(weekday)}, nil
-		}
+	if p, ok := parseRelative(words); ok {
+		return p, nil
 	}
+	if p, ok := parseWithin(words); ok {
+		return p, nil
+	}
+	first, last := words[0], words[len(words)-1]
 	switch {
 	case len(words) > 2:
 		return period{}, errNotATime
@@ -164,7 +158,34 @@ func parseAnchor(words []string) (period, error) {
 	return p, err
 }
 
-// parseCalendar reads a day, week, month or year counted from the present one.
+// parseWithin reads a weekday of a stated week, or a month, quarter or season of a stated year.
+func parseWithin(words []string) (period, bool) {
+	p, err := parseNamed(words[0])
+	if err != nil || len(words) == 1 || !p.floats() {
+		return p, false
+	}
+	whole, ok := parseCalendar(words[1:])
+	if !ok && len(words) == 2 {
+		whole, _ = parseNamed(words[1])
+	}
+	switch {
+	case p.anchor == anchorWeekday && whole.anchor == anchorWeek && ok:
+		p.anchor, p.offset = anchorDayOfWeek, whole.offset
+	case p.anchor == anchorNamed && whole.anchor == anchorYear && ok:
+		p.anchor, p.offset = anchorPartOfYear, whole.offset
+	case p.anchor == anchorNamed && whole.anchor == anchorNamed && whole.wholeYear():
+		p.year = whole.year
+	default:
+		return p, false
+	}
+	return p, true
+}
+
+func (p period) wholeYear() bool {
+	return p.anchor == anchorYear || p.anchor == anchorNamed && p.month == 0 && p.part == 0
+}
+
+// parseCalendar reads a day, week, month, quarter or year counted from the present one.
 func parseCalendar(words []string) (period, bool) {
 	if i := slices.Index(nearDays, words[0]); i >= 0 && len(words) == 1 {
 		return period{anchor: anchorDay, offset: i - 1}, true
@@ -185,23 +206,35 @@ func parseCalendar(words []string) (period, bool) {
 		offset, ok = digits(words[0])
 		offset = -offset
 	}
-	for _, u := range lengthUnits {
-		for a, name := range calendarUnits {
-			if ok && name == u.name && name == strings.TrimSuffix(unit, "s") {
-				return period{anchor: a, offset: offset}, length{max(offset, -offset), u}.inReach()
-			}
-		}
-	}
-	return period{}, false
+	a, known := calendarAnchor(strings.TrimSuffix(unit, "s"))
+	return period{anchor: a, offset: offset}, ok && known && length{max(offset, -offset), calendarLengths[a]}.inReach()
 }
 
-// parseNamed reads a weekday, the weekend, a month, a year or a date.
+func calendarAnchor(name string) (anchor, bool) {
+	for a, unit := range calendarLengths {
+		if unit.name == name {
+			return a, true
+		}
+	}
+	return anchorNow, false
+}
+
+// parseNamed reads a weekday, the weekend, a month, a quarter, a season, a year or a date.
 func parseNamed(word string) (period, error) {
 	if i := slices.Index(weekdayNames, word); i >= 0 {
 		return period{anchor: anchorWeekday, weekday: time.Weekday(i)}, nil
 	}
 	if i := slices.Index(monthNames, word); i >= 0 {
 		return period{anchor: anchorNamed, month: i + 1}, nil
+	}
+	if part := yearPartNamed(word); part != 0 {
+		return period{anchor: anchorNamed, part: part}, nil
+	}
+	if year, quarter, _ := strings.Cut(word, "-q"); len(year) == len("2006") && yearPartNamed("q"+quarter) != 0 {
+		if p, err := parseNamed(year); err != nil || p.wholeYear() {
+			p.part = yearPartNamed("q" + quarter)
+			return p, err
+		}
 	}
 	if word == "weekend" {
 		return period{anchor: anchorWeekend}, nil
@@ -217,8 +250,8 @@ func parseNamed(word string) (period, error) {
 		switch {
 		case err != nil:
 			continue
-		case date.Year() < 1900 || date.Year() > 2200:
-			return period{}, errors.New("a year lies between 1900 and 2200")
+		case date.Year() < FirstYear || date.Year() > LastYear:
+			return period{}, fmt.Errorf("a year lies between %d and %d", FirstYear, LastYear)
 		case layout == "2006":
 			return period{anchor: anchorNamed, year: date.Year()}, nil
 		case layout == "2006-01":
@@ -299,6 +332,9 @@ func parseWall(text string) (time.Duration, error) {
 
 // String returns the stored form, which ParseTime reads back.
 func (t Time) String() string {
+	if t.Recurring() {
+		return t.recurringText()
+	}
 	switch t.form {
 	case formSingle:
 		return t.from.String()
@@ -306,39 +342,11 @@ func (t Time) String() string {
 		return t.from.String() + " .. " + t.to.String()
 	case formAll:
 		return "all"
-	case formEvery:
-		days := slices.Concat(t.monthList(), t.weekdayList())
-		if len(days) == 0 && t.from.clock.part == "" {
-			days = []string{"day"}
-		}
-		return phrase("every", phrase(days...), t.from.clock.String())
+	case formNamed:
+		return `"` + t.name + `"`
 	default:
 		return formWords[t.form] + " " + t.from.String()
 	}
-}
-
-func (t Time) weekdayList() (names []string) {
-	switch t.weekdays {
-	case everyWeekday:
-		return []string{"weekday"}
-	case everyWeekend:
-		return []string{"weekend"}
-	}
-	for i := 1; i <= 7; i++ {
-		if t.weekdays&(1<<(i%7)) != 0 {
-			names = append(names, weekdayNames[i%7])
-		}
-	}
-	return names
-}
-
-func (t Time) monthList() (names []string) {
-	for i, name := range monthNames {
-		if t.months&(1<<(i+1)) != 0 {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 func (p period) String() string {
@@ -359,8 +367,14 @@ func (p period) anchorText() string {
 		return p.length.String() + " ago"
 	case anchorAhead:
 		return "in " + p.length.String()
-	case anchorDay, anchorWeek, anchorMonth, anchorYear:
+	case anchorDay, anchorWeek, anchorMonth, anchorQuarter, anchorYear:
 		return calendarText(p.anchor, p.offset)
+	case anchorPartOfYear:
+		return p.dateText() + " " + calendarText(anchorYear, p.offset)
+	case anchorBefore:
+		return p.length.unit.name + " before"
+	case anchorSame:
+		return "same " + calendarLengths[p.same].name + " " + p.length.unit.name + " before"
 	case anchorDayOfWeek:
 		return weekdayNames[p.weekday] + " " + calendarText(anchorWeek, p.offset)
 	case anchorThisWeekend:
@@ -381,6 +395,12 @@ func (p period) anchorText() string {
 
 func (p period) dateText() string {
 	switch {
+	case p.part != 0 && p.year == 0:
+		return p.part.String()
+	case p.part.season():
+		return fmt.Sprintf("%s %d", p.part, p.year)
+	case p.part != 0:
+		return fmt.Sprintf("%d-%s", p.year, p.part)
 	case p.year != 0:
 		return strings.ReplaceAll(fmt.Sprintf("%d-%02d-%02d", p.year, p.month, p.day), "-00", "")
 	case p.day == 0:
@@ -394,13 +414,13 @@ func (p period) dateText() string {
 func calendarText(a anchor, offset int) string {
 	switch {
 	case offset < -1:
-		return fmt.Sprintf("%d %ss ago", -offset, calendarUnits[a])
+		return fmt.Sprintf("%d %ss ago", -offset, calendarLengths[a].name)
 	case offset > 1:
-		return fmt.Sprintf("in %d %ss", offset, calendarUnits[a])
+		return fmt.Sprintf("in %d %ss", offset, calendarLengths[a].name)
 	case a == anchorDay:
 		return nearDays[offset+1]
 	}
-	return nearUnits[offset+1] + " " + calendarUnits[a]
+	return nearUnits[offset+1] + " " + calendarLengths[a].name
 }
 
 func (l length) String() string { return strconv.Itoa(l.count) + l.unit.symbol }

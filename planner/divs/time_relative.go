@@ -1,0 +1,152 @@
+package divs
+
+import "time"
+
+// Relative reports whether t is told from another time, as "week before" is. From then gives it.
+func (t Time) Relative() bool { return t.from.relative() }
+
+func (p period) relative() bool { return p.anchor == anchorBefore || p.anchor == anchorSame }
+
+// parseRelative reads "week before" or "same day week before".
+func parseRelative(words []string) (period, bool) {
+	p, ok := period{anchor: anchorBefore}, true
+	if len(words) == 4 && words[0] == "same" {
+		p.anchor = anchorSame
+		p.same, ok = calendarAnchor(words[1])
+		words = words[2:]
+	}
+	unit, known := calendarAnchor(words[0])
+	p.length = length{1, calendarLengths[unit]}
+	return p, ok && known && len(words) == 2 && words[1] == "before"
+}
+
+// From returns the anchor moved back by a relative time's unit: "week before" makes "2 weeks ago"
+// of "last week", and "8 days ago" of "yesterday". An anchor longer than the unit gives the one
+// unit that ends at its start. A recurring anchor keeps its days and hours.
+//
+// With the zero anchor, or one with no start, "week before" is the week before last, and "same day
+// week before" is told from today. Look a named anchor up first: it gives itself. A time that
+// isn't relative comes back unchanged.
+func (t Time) From(anchor Time, now time.Time) Time {
+	if !t.Relative() {
+		return t
+	}
+	if anchor.form == formNamed {
+		return anchor
+	}
+	anchor = anchor.From(Time{}, now)
+	base := anchor.span()
+	if base.IsNow() || base.Unbounded() {
+		base = Time{from: t.from.defaultAnchor()}
+	}
+	moved := base.movedBack(t.from.length, now)
+	if moved.cycle = anchor.cycle; t.Recurring() {
+		moved.cycle = t.cycle
+	}
+	return moved
+}
+
+func (p period) defaultAnchor() period {
+	if p.anchor == anchorSame {
+		return period{anchor: p.same}
+	}
+	unit, _ := calendarAnchor(p.length.unit.name)
+	return period{anchor: unit, offset: -1}
+}
+
+// movedBack keeps t relative to now where the step is a whole number of its own units.
+func (t Time) movedBack(step length, now time.Time) Time {
+	if own := calendarLengths[t.from.anchor]; own != nil && t.form == formSingle && !t.from.tonight() {
+		units := 0
+		switch {
+		case own.days > 0:
+			units = step.unit.days / own.days
+		case own.months > 0:
+			units = step.unit.months / own.months
+		}
+		if t.from.offset -= units; units > 0 && !t.from.tonight() {
+			return t
+		}
+		t.from.offset += units
+	}
+	span := t.Resolve(now)
+	start, end := wallClock(span.Start), wallClock(span.End)
+	first, last := step.shift(start, -1), step.shift(end, -1)
+	if end.After(start) && (!startsMonth(start) || !startsMonth(end)) {
+		last = step.shift(end.Add(-1), -1).Add(1) // 28 February moves to 28 January, and not to the month's end
+	}
+	if last.Before(first) { // a shorter month has put both ends of a night on one day
+		last = first.Add(end.Sub(start))
+	}
+	moved := between(first, earlier(last, start))
+	if t.form == formSingle && t.from.part.season() && step.unit.months == 12 {
+		moved = Time{from: period{anchor: anchorNamed, part: t.from.part, year: last.Year()}}
+	}
+	return moved
+}
+
+// Pinned returns t in dates, so that it means at any later time what it means at now. The end of
+// "since monday" stays open, and a recurring time keeps its days and hours.
+func (t Time) Pinned(now time.Time) Time {
+	t = t.From(Time{}, now)
+	span := t.Resolve(now)
+	start, end := wallClock(span.Start), wallClock(span.End)
+	switch t.form {
+	case formAll, formNamed:
+	case formSince, formAfter:
+		t.form, t.from = formSince, startingAt(start)
+	case formBefore:
+		t.from = startingAt(end)
+	default:
+		pinned := between(start, end)
+		t.form, t.from, t.to = pinned.form, pinned.from, pinned.to
+	}
+	return t
+}
+
+// between writes the stretch from one reading of the wall clock to another, to the second, in the
+// largest units that fit.
+func between(start, end time.Time) Time {
+	start, end = start.Truncate(time.Second), end.Truncate(time.Second)
+	first, last := dateOf(start), dateOf(end.Add(-1))
+	switch day := civil(start); {
+	case start.Equal(end):
+		return Time{from: momentOf(start)}
+	case startsMonth(start) && startsMonth(end):
+		first.anchor, first.day, last.anchor, last.day = anchorNamed, 0, anchorNamed, 0
+		if first.month == 1 && last.month == 12 {
+			first.month, last.month = 0, 0
+		} else if first.month%3 == 1 && start.AddDate(0, 3, 0).Equal(end) {
+			return Time{from: period{anchor: anchorNamed, year: first.year, part: yearPartNamed("q1") + yearPart(first.month/3)}}
+		}
+	case startsDay(start) && startsDay(end):
+	case end.Sub(start) < fullDay:
+		first.clock = clock{set: true, start: start.Sub(day), end: end.Sub(day)}
+		return Time{from: first}
+	default:
+		first, last = startingAt(start), momentOf(end)
+	}
+	if first == last {
+		return Time{from: first}
+	}
+	return Time{form: formRange, from: first, to: last}
+}
+
+func dateOf(wall time.Time) period {
+	return period{anchor: anchorDate, year: wall.Year(), month: int(wall.Month()), day: wall.Day()}
+}
+
+func momentOf(wall time.Time) period {
+	p, hour := dateOf(wall), wall.Sub(civil(wall)).Truncate(time.Second)
+	p.clock = clock{set: true, start: hour, end: hour}
+	return p
+}
+
+func startingAt(wall time.Time) period {
+	if startsDay(wall) {
+		return dateOf(wall)
+	}
+	return momentOf(wall)
+}
+
+func startsMonth(t time.Time) bool { return t.Day() == 1 && startsDay(t) }
