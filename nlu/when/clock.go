@@ -56,7 +56,7 @@ func (s *sentence) hours(i int, hasDay bool) (hours, int) {
 	}
 	last, afterLast := s.reading(next)
 	if hasDay && afterLast > next {
-		if _, afterDay := s.day(afterLast); afterDay > afterLast { // Monday 9am to 5pm Tuesday
+		if d, afterDay := s.day(afterLast); afterDay > afterLast && !d.long { // Monday 9am to 5pm Tuesday
 			afterLast = next
 		}
 	}

@@ -3,7 +3,6 @@ package when
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -35,7 +34,7 @@ func (s *sentence) day(i int) (point, int) {
 			return p, end
 		}
 	}
-	for _, rule := range []func(int) (point, int){s.date, s.weekday, s.calendar, s.monthOrYear} {
+	for _, rule := range []func(int) (point, int){s.quarter, s.season, s.date, s.weekday, s.calendar, s.monthOrYear} {
 		if p, end := rule(core); end > core {
 			return p, end
 		}
@@ -124,6 +123,8 @@ func (s *sentence) calendar(i int) (point, int) {
 		return point{day: "today", part: dayParts[strings.TrimSuffix(unit, "s")]}, i + 2
 	case word == "last" && s.is(i+1, "evening", "night", "nights"):
 		return point{day: "yesterday", part: strings.TrimSuffix(unit, "s")}, i + 2
+	case s.is(i, "previous", "prior", "preceding") && s.is(i+1, "day", "week", "month", "year") && (unit == "day" || s.lastTime() != "" || s.followsUp()):
+		return s.oneBefore(i, unit), i + 2
 	case s.is(i, "this", "last", "next", "current", "previous") && s.is(i+1, "week", "month", "year", "weeks", "months", "years"):
 		word = strings.NewReplacer("current", "this", "previous", "last").Replace(word)
 		return point{day: word + " " + strings.TrimSuffix(unit, "s"), long: true}, i + 2
@@ -131,8 +132,6 @@ func (s *sentence) calendar(i int) (point, int) {
 		return point{day: "last " + strings.TrimPrefix(s.lastTime(), "this "), long: true}, i + 1
 	case s.is(i, "day", "week", "month", "year") && unit == "before" && s.ends(i+2):
 		return s.oneBefore(i, word), s.skip(i+2, "that")
-	case word == "previous" && unit == "day":
-		return s.oneBefore(i, unit), i + 2
 	case s.is(i, "week", "month", "year") && s.is(i-1, "all", "whole", "entire") && s.is(i+1, "this", "last") && s.at(i+2) == word:
 		return s.calendar(i + 1)
 	case s.is(i, "week", "month", "year") && (s.is(i-1, "all", "whole", "entire") || s.is(i-1, "the") && s.is(i-2, "throughout", "for", "over") || s.is(i+1, "to") && s.is(i+2, "date")):
@@ -151,57 +150,24 @@ func (s *sentence) lastTime() string {
 	return ""
 }
 
-// oneBefore reads "the day before" against the time that the question last named.
+// oneBefore reads "the day before". Unless the time that the question last named settles it, it
+// stays relative, to the other side of a comparison or to the last question.
 func (s *sentence) oneBefore(i int, unit string) point {
 	last := s.lastTime()
-	if last == "" && s.is(i, "previous") {
+	if last == "" && s.is(i, "previous") && !s.followsUp() {
 		last = "this " + unit
 	}
 	switch {
-	case last == "this "+unit, last == "today", last == "now":
+	case last == "this "+unit, last == "today" && unit == "day", last == "now":
 		return point{day: "1 " + unit + "s ago", long: unit != "day"}
 	case last == "last "+unit, last == "yesterday" && unit == "day":
 		return point{day: "2 " + unit + "s ago", long: unit != "day"}
 	}
-	return point{day: "today", bad: fmt.Sprintf("I can't tell which %s that is. Name it, such as “Monday” or “2 %ss ago”.", unit, unit)}
+	return point{day: unit + " before", long: true}
 }
 
-// monthOrYear reads "in February", "last March", "March 2026" and "in 2025".
-func (s *sentence) monthOrYear(i int) (point, int) {
-	start := s.skip(i, "last", "this", "next", "every", "each")
-	word := s.at(start)
-	cued := start > i || s.is(i-1, "in", "during", "since", "of", "for", "from", "before", "after", "until", "between", "throughout")
-	if seasons[word] && (start > i || s.is(i-1, "in", "during") || s.is(i-1, "the") && s.is(i-2, "in", "during", "over")) && s.ends(start+1) {
-		return point{day: "today", long: true, bad: "Seasons differ from place to place. Name the months, such as “from December to February”."}, start + 1
-	}
-	if year, end := s.year(start); end > start && start == i && (s.is(i-1, "in", "during", "since", "throughout") ||
-		year >= 2010 && year < 2050 && (s.is(i-1, "for") || s.is(i-1, "of") && !s.is(i-2, "excess", "limit", "threshold", "target", "north", "south", "short", "upwards", "minimum", "maximum"))) {
-		return point{day: strconv.Itoa(year), long: true}, end
-	}
-	number := months[word]
-	if number == 0 {
-		return point{}, i
-	}
-	if year, end := s.year(s.skip(start+1, "of", ",")); year != 0 {
-		return point{day: fmt.Sprintf("%d-%02d", year, number), kind: month, long: true}, end
-	}
-	name := monthNames[number-1]
-	inRange := s.is(i-1, "to", "-", "and", "or", "vs") && months[s.at(i-2)] != 0 || s.is(i+1, "to", "-") && months[s.at(i+2)] != 0
-	if (word != name || word == "may") && (!cued && !inRange || s.is(start+1, "i", "we", "be", "have")) {
-		return point{}, i
-	}
-	if start > i && s.is(i, "last", "next") {
-		name = s.at(i) + " " + name
-	}
-	return point{day: name, kind: month, long: true, recurring: s.is(i, "every", "each")}, start + 1
-}
-
-func (s *sentence) year(i int) (int, int) {
-	if year, ok := wholeNumber(s.at(i)); ok && year >= 1970 && year <= 2100 && s.ends(i+1) {
-		return year, i + 1
-	}
-	return 0, i
-}
+// followsUp reports whether the words open as those that follow another question do.
+func (s *sentence) followsUp() bool { return s.phrase(0, "and", "what about", "how about") > 0 }
 
 // date reads "11 March", "March 11th", "the 11th", 2026-03-11 and 25/3.
 func (s *sentence) date(i int) (point, int) {

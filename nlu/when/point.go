@@ -107,7 +107,7 @@ func (s *sentence) piece(p *point, i int) int {
 // addDay joins another day piece to p, if the two describe one time.
 func (p *point) addDay(d point) bool {
 	isWeek := func(q point) bool {
-		return q.long && strings.Contains(q.day, " week") && !strings.Contains(q.day, "weekend")
+		return q.long && strings.Contains(q.day, " week") && !strings.Contains(q.day, "weekend") && !strings.HasSuffix(q.day, " before")
 	}
 	switch {
 	case d.part != "" && p.part != "" && d.part != p.part:
@@ -124,7 +124,7 @@ func (p *point) addDay(d point) bool {
 		p.day, p.kind = p.day+" "+d.day, relative
 	case isWeek(*p) && d.kind == weekday && !d.recurring && !strings.Contains(d.day, " "):
 		p.day, p.long = d.day+" "+p.day, false
-	case p.recurring && d.kind == month && p.month == "" && months[d.day] != 0:
+	case p.recurring && d.kind == month && p.month == "" && partOfAnyYear(d.day):
 		p.month = d.day
 	case p.day == d.day && d.part != "", p.day == "today" && d.day == "today": // earlier this morning
 	default:
@@ -153,6 +153,8 @@ func (p point) notation() (text, bad string) {
 	case since:
 		start, _, _ := strings.Cut(clock, "-")
 		return "since " + p.day + " " + start, ""
+	case p.kind == month && clock != "" && !partOfAnyYear(p.day):
+		return "every " + clock + " in " + p.day, ""
 	case p.recurring, p.long && clock != "", clock == rushHour && p.day == "":
 		return "every " + p.month + " " + p.day + " " + clock, ""
 	case clock == rushHour && p.kind == weekday:

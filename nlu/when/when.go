@@ -9,6 +9,7 @@ package when
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -46,6 +47,7 @@ func Find(words []string) []Match {
 		}
 	}
 	s.widenAllDay()
+	s.joinSpans()
 	s.shareDays()
 	s.endAtNow()
 	return s.matches
@@ -150,7 +152,38 @@ func (s *sentence) widenAllDay() {
 	}
 }
 
-// shareDays gives both sides of "yesterday morning vs afternoon" the day that one of them names.
+// joinSpans makes one match of a recurring time and the span beside it: "at weekends in 2016".
+func (s *sentence) joinSpans() {
+	for i := 1; i < len(s.matches); i++ {
+		a, b := &s.matches[i-1], s.matches[i]
+		if a.Time == nil || b.Time == nil || a.To != b.From && !(a.To+1 == b.From && s.is(a.To, linkWords...)) {
+			continue
+		}
+		if joined, ok := Join(*a.Time, *b.Time); ok {
+			a.To, a.Time = b.To, &joined
+			s.matches = slices.Delete(s.matches, i, i+1)
+			i--
+		}
+	}
+}
+
+// Join makes one time of two that are said side by side, if one recurs within the other. A bare
+// time of day recurs there: "at night last week" is each of its nights.
+func Join(a, b divs.Time) (divs.Time, bool) {
+	for _, pair := range [][2]divs.Time{{a, b}, {b, a}} {
+		part, span := pair[0], pair[1]
+		if part.ClockOnly() {
+			part = part.AsRecurring()
+		}
+		if joined, ok := divs.Combine(part, span); ok && part.Recurring() && !span.ClockOnly() {
+			return joined, true
+		}
+	}
+	return divs.Time{}, false
+}
+
+// shareDays gives both sides of "yesterday morning vs afternoon" the day that one of them names,
+// and both sides of "weekdays vs weekends last month" the span.
 func (s *sentence) shareDays() {
 	for i := 1; i < len(s.matches); i++ {
 		a, b := &s.matches[i-1], &s.matches[i]
@@ -158,6 +191,11 @@ func (s *sentence) shareDays() {
 			continue
 		}
 		for _, pair := range [][2]*Match{{a, b}, {b, a}} {
+			if bounded, bare := pair[0].Time, pair[1].Time; bounded.Recurring() && bare.Recurring() {
+				if joined, ok := divs.Combine(*bare, bounded.Extent()); ok {
+					pair[1].Time = &joined
+				}
+			}
 			if dated, bare := pair[0], pair[1]; bare.Time.ClockOnly() && dated.Time.HasClock() && !dated.Time.ClockOnly() {
 				if joined, ok := divs.Combine(*dated.Time, *bare.Time); ok {
 					bare.Time = &joined
@@ -208,7 +246,7 @@ func (s *sentence) stretch(i int) (text, bad string, end int) {
 	}
 	text, bad = p.notation()
 	switch onwards := s.phrase(end, "onwards", "onward", "forward"); {
-	case p.recurring:
+	case p.recurring, strings.HasSuffix(text, " before"):
 	case text == "now" && s.is(i, "until", "up"):
 		return "all", bad, end
 	case s.is(i, "since") && strings.HasPrefix(text, "past "), strings.HasPrefix(text, "since "):
@@ -230,6 +268,9 @@ func (s *sentence) between(i int) (text, bad string, end int) {
 	start := s.skip(i, "from", "between")
 	if s.comparing && !s.is(i, "from") {
 		return "", "", i
+	}
+	if text, end := s.years(start); end > start && start > i {
+		return text, "", end
 	}
 	first, middle := s.point(start)
 	day, bareStart := wholeNumber(s.at(s.skip(start, "the")))
@@ -259,6 +300,9 @@ func (s *sentence) between(i int) (text, bad string, end int) {
 	if first.recurring || last.recurring {
 		return "", "", i
 	}
+	if first.kind == dated && alike {
+		first.day = datedBy(first.day, last.day)
+	}
 	from, badStart := first.notation()
 	to, bad := last.notation()
 	switch {
@@ -268,6 +312,25 @@ func (s *sentence) between(i int) (text, bad string, end int) {
 		return "since " + from, bad, end
 	}
 	return from + " .. " + to, bad, end
+}
+
+// datedBy gives the start of "11 to 15 May 2026" the year, and any month, that its end has.
+func datedBy(first, last string) string {
+	end, err := time.Parse(time.DateOnly, last)
+	if err != nil {
+		return first
+	}
+	if start, err := time.Parse("01-02", first); err == nil {
+		year := end.Year()
+		if first > end.Format("01-02") {
+			year--
+		}
+		return strconv.Itoa(year) + start.Format("-01-02")
+	}
+	if day, ok := wholeNumber(strings.TrimRight(first, "stndrh")); ok && day <= end.Day() {
+		return end.AddDate(0, 0, day-end.Day()).Format(time.DateOnly)
+	}
+	return first
 }
 
 func (s *sentence) quote(from, to int) string {

@@ -22,7 +22,7 @@ var vocabulary = sync.OnceValue(func() map[string]bool {
 	words := set(`on at in during for over within the these this last past previous preceding next coming upcoming
 		current every each a an about around roughly exactly by from between since before prior after until up starting
 		early late mid same so to as half quarter couple few noon midday midnight weekday weekdays workday workdays weeknight weeknights
-		weekend weekends`)
+		weekend weekends q1 q2 q3 q4 summers winters autumns`)
 	add := func(phrases ...string) { maps.Copy(words, set(strings.Join(phrases, " "))) }
 	for _, keys := range [][]string{keysOf(weekdays), keysOf(months), keysOf(numberWords), keysOf(scales), keysOf(ordinalWords), keysOf(seasons)} {
 		add(keys...)
@@ -138,8 +138,17 @@ var (
 		"last month": "1mo ago", "last year": "1y ago", "1mo ago": "1mo ago", "1y ago": "1y ago",
 	}
 
-	seasons = set("spring summer autumn fall winter")
-	zones   = strings.Fields("utc gmt bst cet cest eet est edt cst cdt mst pst pdt aest")
+	seasons = map[string]string{"spring": "spring", "summer": "summer", "autumn": "autumn", "fall": "autumn", "winter": "winter",
+		"springtime": "spring", "summertime": "summer", "wintertime": "winter"}
+	quarters = numbered(1, "q1/first/1st q2/second/2nd q3/third/3rd q4/fourth/4th")
+
+	// verbs are the seasons that are more often something else.
+	verbs = set("spring fall")
+
+	// linkWords can stand between a recurring time and its span.
+	linkWords = strings.Fields(", in during of over for throughout")
+
+	zones = strings.Fields("utc gmt bst cet cest eet est edt cst cdt mst pst pdt aest")
 
 	// comparators make an amount of the number after them. The first may also precede a time.
 	comparators = strings.Fields("than over under above below top least most exceed exceeded exceeds reach reached hit > < >= <= =")
@@ -184,6 +193,15 @@ var fixedPhrases = sync.OnceValue(func() map[string][]fixedPhrase {
 	for _, name := range []string{"week", "month", "year"} {
 		add(point{day: "2 " + name + "s ago", long: true}, "the "+name+" before last, "+name+" before last")
 		add(point{day: "this " + name, long: true}, "earlier this "+name+", the start of the "+name+", the beginning of the "+name+", the start of this "+name)
+	}
+	for _, unit := range []string{"week", "month", "year"} {
+		// The unit in "the same day" is what is meant where no other time is named.
+		for said, same := range map[string]string{"day": "day", "date": "day", "week": "week", "month": "month", "quarter": "quarter", "period": unit} {
+			for _, earlier := range []string{"last %", "a % ago", "a % earlier", "the % before", "the previous %", "of last %"} {
+				words := "same " + said + " " + strings.Replace(earlier, "%", unit, 1)
+				add(point{day: "same " + same + " " + unit + " before", long: true}, words+", the "+words)
+			}
+		}
 	}
 	add(point{day: "this year", long: true}, "ytd")
 	add(point{day: "now .. today", long: true}, "later today, later., later on., the rest of the day, the rest of today, rest of the day")

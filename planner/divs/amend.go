@@ -118,6 +118,9 @@ func (p Program) with(call Call) (Program, bool) {
 	if p.Has(roles[i].names...) {
 		return p.replace(roles[i], call)
 	}
+	if is("filter_time") {
+		call, _ = timeAfter("now", call) // anything can follow now
+	}
 	return p.insert(roles[i], call)
 }
 
@@ -180,7 +183,10 @@ func (p Program) replace(r role, call Call) (Program, bool) {
 		if len(old) != len(p.only(sources...)) {
 			return nil, false // one side of a comparison is now
 		}
-		call = keepDay(old[0], call)
+		var fits bool
+		if call, fits = timeAfter(old[0].Args[0], call); !fits {
+			return nil, false
+		}
 	}
 	for i := range p {
 		if slices.Contains(r.names, p[i].Name) {
@@ -190,14 +196,28 @@ func (p Program) replace(r role, call Call) (Program, bool) {
 	return p, true
 }
 
-// keepDay reads "and at 5pm?" as being on the day that was last asked about.
-func keepDay(old, edit Call) Call {
-	before, errBefore := ParseTime(old.Args[0])
+// timeAfter reads a follow-up's time against the one last asked about: "and at 5pm?" is on its
+// day, "and at weekends?" within its span, and "and the week before?" earlier than it.
+func timeAfter(last string, edit Call) (Call, bool) {
+	before, errBefore := ParseTime(last)
 	after, errAfter := ParseTime(edit.Args[0])
-	if joined, ok := Combine(before, after); ok && errBefore == nil && errAfter == nil {
-		return NewCall(edit.Name, joined.String())
+	if errBefore != nil || errAfter != nil {
+		return edit, true
 	}
-	return edit
+	joined, ok := Combine(before, after)
+	switch {
+	case after.Relative():
+		joined, ok = after.following(before)
+		return NewCall(edit.Name, joined.String()), ok
+	case !ok && after.Recurring():
+		joined, ok = Combine(before.Extent(), after)
+	case !ok && before.Recurring():
+		joined, ok = Combine(Time{form: formAll, cycle: before.cycle}, after)
+	}
+	if ok {
+		return NewCall(edit.Name, joined.String()), true
+	}
+	return edit, true
 }
 
 // insert adds the call after each run of the steps that it follows.

@@ -8,6 +8,7 @@ import "time"
 type Time struct {
 	form     form
 	from, to period // to is set for a range alone
+	back     length // how far the span is moved back: "monday 1w earlier"
 	cycle    cycle  // of a recurring time: which parts of the span belong to it
 	name     string // of a named period
 }
@@ -141,6 +142,21 @@ func (t Time) Name() (string, bool) { return t.name, t.form == formNamed }
 // Unbounded reports whether t has no start of its own: "all", "before march", "every monday".
 func (t Time) Unbounded() bool { return t.form == formAll || t.form == formBefore }
 
+// Edge returns the time "since", "before" or "after" t. It reports false for any other word, and
+// where t recurs or has no two ends of its own.
+func (t Time) Edge(word string) (Time, bool) {
+	end := t.from
+	if t.form == formRange && word == formWords[formAfter] {
+		end = t.to
+	}
+	for f, name := range formWords {
+		if name == word && (t.form == formSingle || t.form == formRange) && !t.Recurring() && !t.Relative() && !t.moved() {
+			return Time{form: f, from: end}, true
+		}
+	}
+	return Time{}, false
+}
+
 func (c clock) bounds() (start, end time.Duration) {
 	switch {
 	case !c.set:
@@ -164,7 +180,7 @@ func (p period) floats() bool {
 // Upcoming reads a bare time of day, weekday, weekend, date or month as the next one, as a
 // forecast does: "monday" becomes "next monday". Any other time comes back unchanged.
 func (t Time) Upcoming() Time {
-	if t.Recurring() {
+	if t.Recurring() || t.moved() {
 		return t
 	}
 	if t.form == formBefore && t.from.floats() {
@@ -186,7 +202,7 @@ func (t Time) Upcoming() Time {
 // Future reports whether t is worded as lying ahead: "tomorrow", "tonight", "next monday",
 // "in 2h". Whether "today 17:00" or "2031" does depends on the clock: compare what Resolve gives.
 func (t Time) Future() bool {
-	return t.from.future() || t.form == formRange && t.from == period{} && t.to.future()
+	return !t.moved() && (t.from.future() || t.form == formRange && t.from == period{} && t.to.future())
 }
 
 func (p period) future() bool {
@@ -207,13 +223,19 @@ func (t Time) HasClock() bool { return t.from.clock.set || t.cycle.clock.set }
 
 // ClockOnly reports whether t is a time or a part of the day, on no stated day.
 func (t Time) ClockOnly() bool {
-	return t.form == formSingle && !t.Recurring() && t.from.anchor == anchorClock && t.from.offset == 0
+	return t.form == formSingle && !t.Recurring() && !t.moved() && t.from.anchor == anchorClock && t.from.offset == 0
 }
 
 // Combine joins a day with a time of day, in either order: "yesterday" and "15:00" make
 // "yesterday 15:00". Where a has both, a time of day b replaces its own, as in "and at 5pm?".
-// It reports false for any other pair.
+// It joins a recurring time with a span of many days, as Within does, and reports false for any other pair.
 func Combine(a, b Time) (Time, bool) {
+	if a.recursIn(b) {
+		return a.Within(b)
+	}
+	if b.recursIn(a) {
+		return b.Within(a)
+	}
 	if !b.ClockOnly() {
 		if !a.ClockOnly() || b.HasClock() && !b.from.clock.includes(a.from.clock) {
 			return Time{}, false

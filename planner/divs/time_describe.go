@@ -12,9 +12,7 @@ import (
 // "in the last 3 days", "on Mondays in the morning (06:00–12:00)". It gives dates and hours
 // wherever the notation leaves them unsaid.
 func (t Time) Describe(now time.Time) string {
-	if t.Relative() {
-		t = t.From(Time{}, now)
-	}
+	t = t.settled(now)
 	if t.Recurring() {
 		return t.describeRecurring(now)
 	}
@@ -137,7 +135,7 @@ func (t Time) describeRecurring(now time.Time) string {
 	if t.form == formAll {
 		return text
 	}
-	span := t.span().Describe(now)
+	span := t.Extent().Describe(now)
 	if c.clock.set && strings.HasPrefix(span, "from ") { // two stretches in a row
 		text += ","
 	}

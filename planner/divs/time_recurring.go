@@ -25,8 +25,8 @@ const (
 // in 2016" do. Resolve then gives the span that it recurs in, and Stretches its parts.
 func (t Time) Recurring() bool { return t.cycle.set }
 
-// span returns t without its recurrence.
-func (t Time) span() Time {
+// Extent returns t without its recurrence: "2016" of "every monday in 2016", and "all" of "every monday".
+func (t Time) Extent() Time {
 	t.cycle = cycle{}
 	return t
 }
@@ -39,6 +39,19 @@ func (t Time) Within(span Time) (Time, bool) {
 	}
 	span.cycle = t.cycle
 	return span, true
+}
+
+// recursIn reports whether t recurs, and span is long enough to hold it and no mere alternative to
+// it, as "august" is to "every july".
+func (t Time) recursIn(span Time) bool {
+	c, rival := t.cycle, span.AsRecurring().cycle
+	switch {
+	case !c.set || span.Recurring() || span.form == formAll, span.form == formSingle && span.from.oneDay():
+		return false
+	case span.form == formSingle && (span.from.anchor == anchorWeekend || span.from.anchor == anchorThisWeekend), rival.weekdays != 0:
+		return c.weekdays == 0
+	}
+	return c.months|c.parts == 0 || span.form != formSingle || span.from.month == 0 && span.from.part == 0
 }
 
 func (t Time) moment() bool {
@@ -144,7 +157,7 @@ func (c clock) holds(wall time.Duration) bool {
 func (t Time) AsRecurring() Time {
 	first, last := t.from, t.from
 	switch {
-	case t.Recurring():
+	case t.Recurring(), t.moved():
 		return t
 	case t.form == formRange && !t.from.clock.set && !t.to.clock.set && t.from.part == 0 && t.to.part == 0:
 		last = t.to
@@ -248,9 +261,9 @@ func (t Time) recurringText() string {
 	case formAll:
 		return text
 	case formSingle, formRange:
-		return text + " in " + t.span().String()
+		return text + " in " + t.Extent().String()
 	default:
-		return text + " " + t.span().String()
+		return text + " " + t.Extent().String()
 	}
 }
 

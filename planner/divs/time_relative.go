@@ -1,6 +1,9 @@
 package divs
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // Relative reports whether t is told from another time, as "week before" is. From then gives it.
 func (t Time) Relative() bool { return t.from.relative() }
@@ -17,7 +20,7 @@ func parseRelative(words []string) (period, bool) {
 	}
 	unit, known := calendarAnchor(words[0])
 	p.length = length{1, calendarLengths[unit]}
-	return p, ok && known && len(words) == 2 && words[1] == "before"
+	return p, ok && known && unit != anchorQuarter && len(words) == 2 && words[1] == "before"
 }
 
 // From returns the anchor moved back by a relative time's unit: "week before" makes "2 weeks ago"
@@ -34,8 +37,8 @@ func (t Time) From(anchor Time, now time.Time) Time {
 	if anchor.form == formNamed {
 		return anchor
 	}
-	anchor = anchor.From(Time{}, now)
-	base := anchor.span()
+	anchor = anchor.settled(now)
+	base := anchor.Extent()
 	if base.IsNow() || base.Unbounded() {
 		base = Time{from: t.from.defaultAnchor()}
 	}
@@ -54,20 +57,74 @@ func (p period) defaultAnchor() period {
 	return period{anchor: unit, offset: -1}
 }
 
-// movedBack keeps t relative to now where the step is a whole number of its own units.
+// following is From for a follow-up, which has no clock: where the answer depends on the day, it is
+// written as "monday 1w earlier". After "now", "week before" is last week. It reports false for a
+// named anchor, and for one that was already moved by another unit.
+func (t Time) following(anchor Time) (Time, bool) {
+	step := t.from.length
+	if anchor.IsNow() && t.from.anchor == anchorBefore {
+		anchor.from.anchor = t.from.defaultAnchor().anchor
+	}
+	_, counted := anchor.countedBack(step)
+	dated := anchor.from.year != 0 && (anchor.form == formSingle || anchor.to.year != 0)
+	switch {
+	case anchor.form == formNamed, anchor.Relative(), anchor.moved() && anchor.back.unit != step.unit:
+		return t, false
+	case !anchor.moved() && (counted || dated || anchor.IsNow() || anchor.Unbounded()):
+		return t.From(anchor, dawn), true
+	}
+	if anchor.back = (length{anchor.back.count + 1, step.unit}); t.Recurring() {
+		anchor.cycle = t.cycle
+	}
+	return anchor, true
+}
+
+func (t Time) moved() bool { return t.back.count > 0 }
+
+// parseMoved reads a span and the length in "monday 1w earlier".
+func parseMoved(words []string, back string) (Time, error) {
+	t, err := parseSpan(words)
+	if err != nil {
+		return t, err
+	}
+	by, err := parseLength(anchorAgo, back)
+	if err == nil && (by.length.unit.exact != 0 || t.Unbounded() || t.from.relative() || t.to.relative()) {
+		err = errors.New("a time with a start is moved by days, weeks, months or years, as in monday 1w earlier")
+	}
+	t.back = by.length
+	return t, err
+}
+
+// settled returns t as a time that is neither relative nor moved.
+func (t Time) settled(now time.Time) Time {
+	if !t.moved() {
+		return t.From(Time{}, now)
+	}
+	moved, back := t.Extent(), t.back
+	moved.back = length{}
+	moved = moved.movedBack(back, now)
+	moved.cycle = t.cycle
+	return moved
+}
+
+// countedBack moves a time such as "last week" by a whole number of its own units, if the step is one.
+func (t Time) countedBack(step length) (Time, bool) {
+	own, units := calendarLengths[t.from.anchor], 0
+	switch {
+	case own == nil || t.form != formSingle || t.from.tonight(): // "tonight" may have begun yesterday
+	case own.days > 0:
+		units = step.unit.days / own.days
+	default:
+		units = step.unit.months / own.months
+	}
+	t.from.offset -= units * step.count
+	return t, units > 0 && !t.from.tonight()
+}
+
+// movedBack moves a span by a step, and cuts it to one of the step's units if it is longer.
 func (t Time) movedBack(step length, now time.Time) Time {
-	if own := calendarLengths[t.from.anchor]; own != nil && t.form == formSingle && !t.from.tonight() {
-		units := 0
-		switch {
-		case own.days > 0:
-			units = step.unit.days / own.days
-		case own.months > 0:
-			units = step.unit.months / own.months
-		}
-		if t.from.offset -= units; units > 0 && !t.from.tonight() {
-			return t
-		}
-		t.from.offset += units
+	if counted, ok := t.countedBack(step); ok {
+		return counted
 	}
 	span := t.Resolve(now)
 	start, end := wallClock(span.Start), wallClock(span.End)
@@ -78,7 +135,7 @@ func (t Time) movedBack(step length, now time.Time) Time {
 	if last.Before(first) { // a shorter month has put both ends of a night on one day
 		last = first.Add(end.Sub(start))
 	}
-	moved := between(first, earlier(last, start))
+	moved := between(first, earlier(last, length{step.count - 1, step.unit}.shift(start, -1)))
 	if t.form == formSingle && t.from.part.season() && step.unit.months == 12 {
 		moved = Time{from: period{anchor: anchorNamed, part: t.from.part, year: last.Year()}}
 	}
@@ -88,7 +145,7 @@ func (t Time) movedBack(step length, now time.Time) Time {
 // Pinned returns t in dates, so that it means at any later time what it means at now. The end of
 // "since monday" stays open, and a recurring time keeps its days and hours.
 func (t Time) Pinned(now time.Time) Time {
-	t = t.From(Time{}, now)
+	t = t.settled(now)
 	span := t.Resolve(now)
 	start, end := wallClock(span.Start), wallClock(span.End)
 	switch t.form {

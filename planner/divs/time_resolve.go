@@ -10,9 +10,7 @@ var dawn = civilDate(0, 1, 1)
 // that it recurs in. An unbounded time starts before any reading, too early for a time.Duration to
 // reach, so clip it to the history. A name that was not looked up gives a span with no readings.
 func (t Time) Resolve(now time.Time) Span {
-	if t.Relative() {
-		t = t.From(Time{}, now)
-	}
+	t = t.settled(now)
 	first := dawn.In(now.Location())
 	switch t.form {
 	case formNamed:

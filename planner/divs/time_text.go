@@ -44,9 +44,26 @@ func ParseTime(text string) (Time, error) {
 	return t, nil
 }
 
+// CheckStoredTime says what is wrong with the time of a site's period or price, if anything.
+func CheckStoredTime(text string) error {
+	t, err := ParseTime(text)
+	switch {
+	case err != nil:
+		return err
+	case t.Relative():
+		return fmt.Errorf("%q needs another time to be told from; write its dates", text)
+	case t.moment():
+		return fmt.Errorf("%q is a moment; write a stretch, such as 2026-01-05 .. 2026-03-27 or every weekday 08:30-15:30", text)
+	}
+	return nil
+}
+
 func parseTime(words []string) (Time, error) {
 	if len(words) > 1 && words[0] == "every" {
 		return parseRecurring(words[1:])
+	}
+	if n := len(words) - 2; n > 0 && words[n+1] == "earlier" {
+		return parseMoved(words[:n], words[n])
 	}
 	t, err := parseSpan(words)
 	if err == nil && t.form != formSingle && (t.from.relative() || t.to.relative()) {
@@ -334,6 +351,10 @@ func parseWall(text string) (time.Duration, error) {
 func (t Time) String() string {
 	if t.Recurring() {
 		return t.recurringText()
+	}
+	if back := t.back; t.moved() {
+		t.back = length{}
+		return t.String() + " " + back.String() + " earlier"
 	}
 	switch t.form {
 	case formSingle:
