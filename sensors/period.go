@@ -9,7 +9,8 @@ import (
 type Period struct {
 	Name    string
 	Aliases []string
-	Time    string // a DIVS time
+	Time    string // a DIVS time; empty where there is a Fault
+	Fault   string // why it can't be used, as where two nodes define it differently
 }
 
 // A Price is what a quantity costs. Where several apply, the later in the catalogue wins.

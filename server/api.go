@@ -18,6 +18,7 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/watch"
 	"askcity/planner"
+	"askcity/planner/divs"
 	"askcity/sensors/feed"
 	"askcity/sensors/site"
 )
@@ -201,8 +202,8 @@ func (a *API) ask(w http.ResponseWriter, r *http.Request) error {
 	case len(request.Conversation) > 200:
 		return refuse(http.StatusBadRequest, `"conversation" is over the limit of 200 bytes`)
 	case request.At.IsZero():
-	case request.At.Year() < 1970 || request.At.After(turn.Now.Add(time.Minute)):
-		return refuse(http.StatusBadRequest, `"at" must lie between 1970 and now`)
+	case request.At.Year() < divs.FirstYear || request.At.After(turn.Now.Add(time.Minute)):
+		return refuse(http.StatusBadRequest, fmt.Sprintf(`"at" must lie between %d and now`, divs.FirstYear))
 	default:
 		turn.Now = request.At
 	}

@@ -94,7 +94,7 @@ func TestRequests(t *testing.T) {
 		{"POST /v1/ask", `{"question": "and the gym?", "conversation": "a"}`, 200, `"value":17`},
 		{"POST /v1/ask", `{"question": "how warm is the lab?", "at": "2020-01-01T00:00:00Z"}`, 200, `"verdict":"undecided"`},
 		{"POST /v1/ask", `{"program": "filter_location[Lab] filter_sensor[co2] above[500]"}`, 200, `"verdict":"yes"`},
-		{"POST /v1/ask", `{"question": "how warm is the lab?", "at": "2999-01-01T00:00:00Z"}`, 400, "1970 and now"},
+		{"POST /v1/ask", `{"question": "how warm is the lab?", "at": "2999-01-01T00:00:00Z"}`, 400, "1600 and now"},
 		{"POST /v1/ask", `{"question": "hello", "personal_data": true}`, 400, "unknown field"},
 		{"POST /v1/ask", `{}`, 400, "either"},
 		{"POST /v1/ask", strings.Repeat(" ", MaxAskBytes+1), 413, "16 kB"},

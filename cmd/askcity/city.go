@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"askcity/sensors"
 	"askcity/server/cluster"
 )
 
@@ -83,12 +82,12 @@ func (f *cityFlags) connect(s *openSite) (err error) {
 	if s.cityOptions.Deadline = f.deadline; f.node() != "" {
 		return nil
 	}
-	s.cityOptions.Definitions = func() ([]sensors.Virtual, error) {
+	s.cityOptions.Definitions = func() (*cluster.Definitions, error) {
 		own, err := s.own.Catalogue()
 		if err != nil {
 			return nil, err
 		}
-		return own.Virtuals, nil
+		return &cluster.Definitions{Virtuals: own.Virtuals, Periods: own.Periods, Prices: own.Prices, Hemisphere: own.Hemisphere}, nil
 	}
 	return s.openCity(f.cmd.Context())
 }

@@ -58,7 +58,7 @@ func (f *siteFlags) open() (*openSite, error) {
 		return nil, err
 	}
 	s := &openSite{}
-	options := site.Options{Now: s.now}
+	options := site.Options{Now: s.now, CheckTime: divs.CheckStoredTime}
 	if dir, err := os.UserConfigDir(); err == nil {
 		options.ConfigDir = f.city.configDir(filepath.Join(dir, "askcity"))
 	}
@@ -130,15 +130,15 @@ func parseMoment(text string, now time.Time) (time.Time, error) {
 	stamp := strings.ToUpper(strings.Replace(strings.TrimSpace(text), " ", "T", 1))
 	for _, clock := range []string{"15:04:05", "15:04"} {
 		for _, offset := range []string{"Z07:00", "Z0700", "Z07", ""} {
-			if t, err := time.ParseInLocation("2006-01-02T"+clock+offset, stamp, now.Location()); err == nil && t.Year() >= 1970 && t.Year() <= 2200 {
+			if t, err := time.ParseInLocation("2006-01-02T"+clock+offset, stamp, now.Location()); err == nil && t.Year() >= divs.FirstYear && t.Year() <= divs.LastYear {
 				return t, nil
 			}
 		}
 	}
-	if t, err := divs.ParseTime(text); err == nil && !t.Recurring() && t.Resolve(now).Start.Unix() > 0 {
+	if t, err := divs.ParseTime(text); err == nil && !t.Recurring() && t.Resolve(now).Start.Year() >= divs.FirstYear {
 		return t.Resolve(now).Start, nil
 	}
-	return time.Time{}, fmt.Errorf(`--at %q is not a time between 1970 and 2200; write one such as 2026-03-19T10:30, 2026-03-19T10:30:00+01:00 or "yesterday 17:00"`, text)
+	return time.Time{}, fmt.Errorf(`--at %q is not a time between %d and %d; write one such as 2026-03-19T10:30, 2026-03-19T10:30:00+01:00 or "yesterday 17:00"`, text, divs.FirstYear, divs.LastYear)
 }
 
 // alerts reports whether watches run. They don't where --at has set the clock ahead, since they

@@ -80,6 +80,9 @@ func (s *Site) edit(change func(*settings) ([]byte, error)) error {
 	if err == nil {
 		_, _, err = changed.overlay(s.base(s.entries), s.entries)
 	}
+	if err == nil {
+		err = changed.checkTimes(s.checkTime)
+	}
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,9 @@ func (s *settings) overlay(c *sensors.Catalogue, entries *store.Entries) (*senso
 		func(c *sensors.Catalogue) error { return s.overlaySensors(c, ignored) },
 		s.overlayQuantities,
 		s.overlayVirtuals,
+		s.overlayHemisphere,
+		s.overlayPeriods,
+		s.overlayPrices,
 	} {
 		if err := step(c); err != nil {
 			return nil, nil, err
@@ -214,6 +217,7 @@ func (e *quantityEntry) quantity() (quantity.Quantity, error) {
 	q := quantity.Quantity{
 		Name: strings.ToLower(strings.TrimSpace(e.Name)), Label: e.Label, Kind: e.Kind, Unit: quantity.Symbol(e.Unit),
 		Words: withAliases(nil, e.Words), Topics: withAliases(nil, e.Topics), Worse: e.Worse, Comfort: e.Comfort, Closeness: e.Closeness,
+		Adds: e.Adds, Passing: e.Passing, Climate: e.Climate,
 	}
 	directions := []quantity.Direction{"", quantity.Up, quantity.Down, quantity.Better, quantity.Worse}
 	switch {
@@ -238,12 +242,14 @@ func (e *quantityEntry) quantity() (quantity.Quantity, error) {
 		}
 		band := quantity.Band{
 			Name: strings.ToLower(b.Name), Words: withAliases(nil, b.Words), Qualifiers: withAliases(nil, b.Qualifiers), Direction: b.Direction,
-			Above: b.Above, Below: b.Below, From: b.From, UpTo: b.UpTo, OfHistory: b.OfHistory, Source: b.Source,
+			Above: b.Above, Below: b.Below, From: b.From, UpTo: b.UpTo, OfHistory: b.OfHistory || b.OfFreeFlow, Source: b.Source,
+			OfFreeFlow: b.OfFreeFlow, Very: b.Very, Over: b.Over.Duration, Good: b.Good,
 		}
 		if band.Words == nil && band.Qualifiers == nil {
 			band.Words = []string{band.Name}
 			if known, ok := quantity.Lookup(q.Name).Band(band.Name); ok {
 				band.Words, band.Qualifiers, band.Direction = known.Words, known.Qualifiers, cmp.Or(band.Direction, known.Direction)
+				band.Good = band.Good || known.Good
 			}
 		}
 		q.Bands = append(q.Bands, band)

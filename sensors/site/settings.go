@@ -48,6 +48,9 @@ type document struct {
 	Sensors    []sensorEntry   `toml:"sensor"`
 	Quantities []quantityEntry `toml:"quantity"`
 	Virtuals   []virtualEntry  `toml:"virtual"`
+	Periods    []periodEntry   `toml:"period"`
+	Prices     []priceEntry    `toml:"price"`
+	Hemisphere string          `toml:"hemisphere"`
 }
 
 type placeEntry struct {
@@ -85,6 +88,9 @@ type quantityEntry struct {
 	Worse     quantity.Direction `toml:"worse"`
 	Comfort   *float64           `toml:"comfort"`
 	Closeness float64            `toml:"closeness"`
+	Adds      bool               `toml:"adds"`
+	Passing   bool               `toml:"passing"`
+	Climate   bool               `toml:"climate"`
 	Bands     []bandEntry        `toml:"band"`
 }
 
@@ -98,6 +104,10 @@ type bandEntry struct {
 	From       *float64           `toml:"from"`
 	UpTo       *float64           `toml:"up_to"`
 	OfHistory  bool               `toml:"of_history"`
+	OfFreeFlow bool               `toml:"of_free_flow"`
+	Very       *float64           `toml:"very"`
+	Over       Duration           `toml:"over"`
+	Good       bool               `toml:"good"`
 	Source     string             `toml:"source"`
 }
 

@@ -39,12 +39,17 @@ var (
 type Options struct {
 	ConfigDir string           // askcity's configuration folder; the demo saves under it, if it ever saves
 	Now       func() time.Time // the clock, which ends the demo's extent
+	// CheckTime says what is wrong with the time of a period or a price, if anything. The notation
+	// is the planner's, so without it a bad time is found only when it is used.
+	CheckTime func(text string) error
 }
 
 // A Site is an open site. It is safe for concurrent use, and other processes may use it too.
 type Site struct {
 	dir  string        // empty for a demo that has nowhere to save
 	demo *demo.History // nil for a real site
+
+	checkTime func(text string) error // may be nil
 
 	mu        sync.Mutex
 	store     *store.Store // nil for a demo that has saved nothing
@@ -58,7 +63,7 @@ type Site struct {
 
 // Open opens the site in a folder, or Demo. A folder with only a site.toml gains its database.
 func Open(path string, options Options) (*Site, error) {
-	s := &Site{dir: path}
+	s := &Site{dir: path, checkTime: options.CheckTime}
 	if path == Demo {
 		s.dir, s.demo = "", demo.New(options.Now)
 		if options.ConfigDir != "" {
@@ -148,6 +153,9 @@ func (s *Site) refresh() error {
 		return nil
 	}
 	catalogue, rules, err := current.overlay(s.base(entries), entries)
+	if err == nil {
+		err = current.checkTimes(s.checkTime)
+	}
 	if err != nil {
 		return err
 	}

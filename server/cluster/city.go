@@ -26,8 +26,16 @@ type CityOptions struct {
 	Deadline time.Duration // how long a question waits for a node; zero for DefaultDeadline
 	// Home is the node in this process, if any. It is asked directly, and so keeps no personal data back.
 	Home *Node
-	// Definitions returns virtual sensors that only this asker has. It may be nil.
-	Definitions func() ([]sensors.Virtual, error)
+	// Definitions returns what only this asker has defined. It may be nil.
+	Definitions func() (*Definitions, error)
+}
+
+// Definitions are the parts of a site that need no sensors of its own.
+type Definitions struct {
+	Virtuals   []sensors.Virtual
+	Periods    []sensors.Period
+	Prices     []sensors.Price
+	Hemisphere string
 }
 
 // A City is every node's sensors as one catalogue and one source.Source. It is safe for concurrent use.
@@ -44,7 +52,7 @@ type City struct {
 	mu       sync.Mutex
 	listings map[string]*listing
 	broken   map[string]error // the nodes whose listings can't be read
-	own      []sensors.Virtual
+	own      *Definitions
 	atlas    *atlas // nil once it is out of date
 }
 
@@ -128,7 +136,7 @@ func (c *City) take(entry jetstream.KeyValueEntry) {
 
 // Catalogue returns what the city has, nodes that are down included. It gives the same pointer until that changes.
 func (c *City) Catalogue() (*sensors.Catalogue, error) {
-	var own []sensors.Virtual
+	var own *Definitions
 	if c.options.Definitions != nil {
 		var err error
 		if own, err = c.options.Definitions(); err != nil {

@@ -21,6 +21,9 @@ type listing struct {
 	Sensors    []sensors.Sensor
 	Virtuals   []sensors.Virtual
 	Quantities []quantity.Quantity
+	Periods    []sensors.Period
+	Prices     []sensors.Price
+	Hemisphere string
 
 	zone *time.Location
 }
@@ -29,7 +32,8 @@ type listing struct {
 // It adds the places whose first readings the node is still waiting for.
 func newListing(node string, settings Settings, c *sensors.Catalogue) *listing {
 	l := &listing{Node: node, Part: settings.Part, Site: c.Name, Zone: c.Zone.String(), Simulated: c.Simulated, zone: c.Zone,
-		Places: slices.Clip(c.Places), Sensors: c.Sensors, Quantities: c.Quantities, Virtuals: slices.DeleteFunc(slices.Clone(c.Virtuals), sensors.Virtual.IsService)}
+		Places: slices.Clip(c.Places), Sensors: c.Sensors, Quantities: c.Quantities, Virtuals: slices.DeleteFunc(slices.Clone(c.Virtuals), sensors.Virtual.IsService),
+		Periods: c.Periods, Prices: c.Prices, Hemisphere: c.Hemisphere}
 	known := map[string]bool{}
 	for _, place := range c.Places {
 		for _, name := range append([]string{place.Name}, place.Aliases...) {

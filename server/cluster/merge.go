@@ -45,15 +45,17 @@ func (a *atlas) fault(format string, args ...any) string {
 
 const maxFaults = 100
 
-// merge takes listings in order of their nodes' names, and the asker's own definitions.
-func merge(listings []*listing, own []sensors.Virtual) *atlas {
+// merge takes listings in order of their nodes' names, and the asker's own definitions, if any.
+func merge(listings []*listing, own *Definitions) *atlas {
+	own = cmp.Or(own, &Definitions{})
 	a := &atlas{catalogue: &sensors.Catalogue{Name: "The city", Zone: time.UTC}}
 	if len(listings) > 0 && !slices.ContainsFunc(listings, func(l *listing) bool { return l.Site != listings[0].Site }) {
 		a.catalogue.Name = listings[0].Site
 	}
 	a.catalogue.Simulated = slices.ContainsFunc(listings, func(l *listing) bool { return l.Simulated })
 	zones, places, quantities := a.mergeZones(listings), a.mergePlaces(listings), a.mergeQuantities(listings)
-	a.mergeVirtuals(listings, own)
+	a.mergeVirtuals(listings, own.Virtuals)
+	a.mergeCalendars(listings, own)
 	a.mergeSensors(listings)
 	for _, r := range a.routes {
 		r.fault = cmp.Or(r.fault, zones[r.nodes[0]], places[r.sensor.Place], quantities[r.sensor.Quantity])

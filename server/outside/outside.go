@@ -72,7 +72,8 @@ func extend(c *sensors.Catalogue) *view {
 	if !slices.ContainsFunc(c.Virtuals, sensors.Virtual.IsService) {
 		return &view{plain: c, extended: c}
 	}
-	e := &sensors.Catalogue{Name: c.Name, Zone: c.Zone, Simulated: c.Simulated, Places: c.Places, Sensors: slices.Clone(c.Sensors), Quantities: slices.Clone(c.Quantities)}
+	e := &sensors.Catalogue{Name: c.Name, Zone: c.Zone, Simulated: c.Simulated, Places: c.Places, Sensors: slices.Clone(c.Sensors), Quantities: slices.Clone(c.Quantities),
+		Periods: c.Periods, Prices: c.Prices, Hemisphere: c.Hemisphere}
 	services := map[string]*sensors.Virtual{}
 	for _, v := range c.Virtuals {
 		if !v.IsService() {
