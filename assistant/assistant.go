@@ -29,10 +29,12 @@ type Config struct {
 	Planner   *planner.Planner           // over that catalogue and source
 	Model     func() (*nlu.Model, error) // called once, at the first question
 
-	Define     func(sensors.Virtual) error        // stores a definition; nil where there is nowhere to
-	Undefine   func(name string) error            // removes one; set where Define is
-	DB         func(create bool) (*sql.DB, error) // for watches
-	WatchQuota int                                // for each person; zero for watch.DefaultQuota
+	Define         func(sensors.Virtual) error // stores a definition; nil where there is nowhere to
+	Undefine       func(name string) error     // removes one; set where Define is
+	DefinePeriod   func(sensors.Period) error  // likewise for a named period
+	UndefinePeriod func(name string) error
+	DB             func(create bool) (*sql.DB, error) // for watches
+	WatchQuota     int                                // for each person; zero for watch.DefaultQuota
 }
 
 // An Assistant answers for one site, in any number of conversations at once.

@@ -90,12 +90,16 @@ func (e *exchange) aboutDefinition(words []string) (reply Reply, ok bool, err er
 }
 
 func (e *exchange) listDefinitions(context.Context) (Reply, error) {
-	if len(e.site.Virtuals) == 0 {
+	count := len(e.site.Virtuals) + len(e.site.Periods)
+	if count == 0 {
 		return e.tell("Nothing is defined on this site. A definition reads like “define meltdown as temperature above 30”."), nil
 	}
-	text := "This site has " + planner.Counted(len(e.site.Virtuals), "definition") + "."
+	text := "This site has " + planner.Counted(count, "definition") + "."
 	for _, virtual := range e.site.Virtuals {
 		text += "\n• " + meaning(virtual)
+	}
+	for _, period := range e.site.Periods {
+		text += "\n• " + e.periodMeaning(period)
 	}
 	return e.tell(text), nil
 }

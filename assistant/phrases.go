@@ -71,6 +71,9 @@ func (e *exchange) converse(ctx context.Context) (reply Reply, ok bool, err erro
 	if reply, ok, err = e.aboutDefinition(words); ok {
 		return reply, true, err
 	}
+	if reply, ok, err = e.aboutPeriod(words); ok {
+		return reply, true, err
+	}
 	answer := findSetPhrase(words)
 	if n, isNumber := position(meaningful(words), mostOptions); isNumber && n >= 1 && n <= mostOptions && !strings.ContainsAny(e.question, "-−°%") {
 		answer = saying(nothingToPick)

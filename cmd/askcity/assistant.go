@@ -33,7 +33,8 @@ func (f *assistantFlags) config(s *openSite) (assistant.Config, error) {
 		return assistant.Config{}, err
 	}
 	config := assistant.Config{Catalogue: s.Catalogue, Source: s.source(), Planner: s.planner(),
-		Model: nlu.Embedded, Define: s.Define, Undefine: s.Undefine, DB: s.DB, WatchQuota: watches.Quota}
+		Model: nlu.Embedded, Define: s.Define, Undefine: s.Undefine, DefinePeriod: s.DefinePeriod, UndefinePeriod: s.UndefinePeriod,
+		DB: s.DB, WatchQuota: watches.Quota}
 	if f.model == "" {
 		return config, nil
 	}

@@ -33,12 +33,23 @@ var kindSynonyms = [][]string{
 
 func (c *compiler) addKinds(catalogue *sensors.Catalogue) {
 	var kinds []string
-	members := map[string][]string{}
 	for _, p := range catalogue.Places {
 		if p.Kind != "" {
 			kinds = appendNew(kinds, p.Kind)
-			members[p.Kind] = append(members[p.Kind], p.Name)
 		}
+	}
+	members := map[string][]string{} // those of narrower kinds too: a classroom is a room
+	membersOf := func(kind string) []string {
+		if _, listed := members[kind]; !listed {
+			members[kind] = nil
+			narrower := slices.DeleteFunc(slices.Clone(kinds), func(own string) bool { return !sensors.KindIsA(own, kind) })
+			for _, p := range catalogue.Places {
+				if slices.Contains(narrower, p.Kind) {
+					members[kind] = append(members[kind], p.Name)
+				}
+			}
+		}
+		return members[kind]
 	}
 	add := func(text, kind string) {
 		for number, form := range []string{text, plural(text)} {
@@ -48,7 +59,7 @@ func (c *compiler) addKinds(catalogue *sensors.Catalogue) {
 			}
 			s.kind, s.plural = kind, s.plural || number > 0
 			if e := c.entries[text]; e != nil && e.is(noun) && !e.is(generic) && !e.is(sensed) {
-				s.places, s.absent = slices.Clip(members[kind]), members[kind] == nil
+				s.places, s.absent = slices.Clip(membersOf(kind)), membersOf(kind) == nil
 			}
 		}
 	}

@@ -10,11 +10,13 @@ import (
 
 // A Linker reads questions about one site. It is deterministic, and safe for concurrent use.
 type Linker struct {
-	site      *sensors.Catalogue
-	entries   map[string]*entry
-	units     map[string]measure // by symbol
-	gazetteer gazetteer
-	speller   speller
+	site       *sensors.Catalogue
+	entries    map[string]*entry
+	units      map[string]measure // by symbol
+	gazetteer  gazetteer
+	speller    speller
+	periods    []periodName    // the longest first
+	placeNames map[string]bool // whole and folded; kept where there are periods to tell them from
 }
 
 // New returns the linker for a site. The vocabulary is the network's ordinary words, commonest
@@ -46,6 +48,7 @@ func New(catalogue *sensors.Catalogue, vocabulary []string) *Linker {
 	for _, text := range when.Words() {
 		l.enter(text, temporal)
 	}
+	l.addPeriods(catalogue)
 	l.addLexicon(catalogue)
 	l.addPlaces(catalogue)
 	return l
@@ -85,9 +88,11 @@ func (l *Linker) lookup(text string) *entry {
 func (l *Linker) Tokens(question string) []Token {
 	r := reading{Linker: l, question: question, words: l.spell(question)}
 	r.spans = make([]span, len(r.words))
+	r.findPeriods()
 	r.findPhrases()
 	r.shareNouns()
 	r.findTimes()
+	r.joinPeriods()
 	r.findTheRest()
 	return r.tokens()
 }

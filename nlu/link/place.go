@@ -3,6 +3,8 @@ package link
 import (
 	"slices"
 	"strings"
+
+	"askcity/sensors"
 )
 
 // placeAt reads a place, known or not, whose name has its first telling word at i. The name may
@@ -79,7 +81,7 @@ func (r *reading) labelled(i, end int) []int32 {
 		n := &r.gazetteer.names[number]
 		kind := r.gazetteer.places[n.place].Kind
 		headless := !slices.ContainsFunc(n.parts, func(p part) bool { return p.head || r.entries[p.text].is(numbered) })
-		if headless && (n.needs == 1 || len(r.at(end-1).text) > 3) || kind != "" && kind == w.kind() && n.needs <= 2 {
+		if headless && (n.needs == 1 || len(r.at(end-1).text) > 3) || sensors.KindIsA(kind, w.kind()) && n.needs <= 2 {
 			places = append(places, n.place)
 		}
 	}
@@ -202,7 +204,7 @@ func (r *reading) narrow(from int, m match) match {
 	if _, end := r.phraseAt(m.to); end > m.to+1 || next.plural || next.is(sensed) || r.labelEnd(m.to, m.to) > m.to {
 		return m
 	}
-	ofKind := slices.DeleteFunc(slices.Clone(m.places), func(place int32) bool { return next.kind() == "" || g.places[place].Kind != next.kind() })
+	ofKind := slices.DeleteFunc(slices.Clone(m.places), func(place int32) bool { return !sensors.KindIsA(g.places[place].Kind, next.kind()) })
 	switch {
 	case len(ofKind) > 0 && m.headed:
 		m.places = ofKind

@@ -9,7 +9,7 @@ import (
 )
 
 // A reading is one question on its way to tokens. Each pass takes words that are still free:
-// first places, phrases and amounts with units, then times, then what is left.
+// first the site's periods, then places, phrases and amounts with units, then times, then what is left.
 type reading struct {
 	*Linker
 	question string
@@ -25,6 +25,7 @@ type span struct {
 	amount  *divs.Amount
 	ordinal bool
 	time    *when.Match
+	period  bool // the time is one that the site names
 }
 
 var nothing = word{entry: &entry{}, shape: symbol, taken: true}
@@ -46,9 +47,18 @@ func (r *reading) take(from int, s span) {
 
 func (r *reading) findPhrases() {
 	for i := 0; i < len(r.words); i++ {
+		if r.words[i].taken {
+			continue
+		}
 		_, phraseEnd := r.phraseAt(i)
 		amount, amountEnd := r.amountAt(i)
 		from, place := r.placeAt(i)
+		if !r.free(i, phraseEnd) {
+			phraseEnd = i
+		}
+		if r.periods != nil && r.overlapsTime(from, place.to) {
+			place = span{}
+		}
 		switch {
 		case (place.to >= max(phraseEnd, i+1) || r.opensWithPlace(i, place)) && (amount.Unit == "" || place.to >= amountEnd):
 			r.take(from, place)
@@ -210,12 +220,12 @@ func (r *reading) describe(t *Token, from int, s span) {
 		t.English = t.English && (w.shape == digits || w.shape == symbol || w.roles != 0 && (w.shape == letters || w.is(naming)) ||
 			s.amount != nil || s.time != nil)
 	}
-	if s.amount == nil {
+	if s.amount == nil && !s.period {
 		if sense, end := r.phraseAt(from); end == s.to {
 			r.addSense(t, sense, from)
 		}
 	}
-	if s.places == nil && len(words) == 1 {
+	if s.places == nil && len(words) == 1 && !s.period {
 		s.places = first.places
 	}
 	if s.places != nil {

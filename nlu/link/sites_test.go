@@ -36,7 +36,13 @@ var testSites = sync.OnceValue(func() map[string]*Linker {
 		"Greenhouse:room", "North Car Park:car park", "South Car Park:car park", "Mill Road:street", "Björk Café:room",
 		"Room 12:room", "Room 13:room")
 	campus.Virtuals = []sensors.Virtual{{Name: "study friendly", Aliases: []string{"good for revising", ""}}, {Name: "heat_index", Numeric: true, Unit: "°C"}}
+	school := site("temperature,co2,energy", "Ashby School", "Exam Hall:room", "Room 12:room")
+	school.Periods = []sensors.Period{
+		{Name: "Spring Term", Aliases: []string{"this term"}, Time: "2026-01-05 .. 2026-03-27"}, {Name: "half-term", Time: "2026-02-16 .. 2026-02-20"},
+		{Name: "school hours", Aliases: []string{"the school day"}, Time: "every weekday 08:30-15:30"}, {Name: "exam", Time: "2026-05-11"},
+	}
 	return map[string]*Linker{
+		"school": New(school, testVocabulary),
 		"campus": New(campus, testVocabulary),
 		"town": New(site("temperature,power,pm2.5,pm10,no2,water level,cpu load,current",
 			"Cold Store", "Power Station", "Water Tower", "Old Town", "The Office", "May Street:road", "Gate 5", "Grenåvej:road", "Søftenvej:road",
