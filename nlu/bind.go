@@ -77,7 +77,7 @@ func (p *Parser) bind(q *question, steps []step, picks map[int]string) *binding 
 		for i, param := range s.function.Params {
 			call.Args = append(call.Args, b.argument(param, s, i))
 		}
-		if call = b.suit(call, s); !b.vacuous(call) {
+		if call = b.intensify(b.suit(call, s), s); !b.vacuous(call) {
 			b.program = append(b.program, call)
 		}
 	}

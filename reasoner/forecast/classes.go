@@ -201,7 +201,12 @@ func (f *Forecaster) settle(test *ontology.Expr, q quantity.Quantity, history *f
 	if !compares {
 		*test = within(test.Quantity, band)
 		for k := 0; k < len(test.Args) && band.OfHistory; k++ {
-			test.Args[k].Bound = quantile(present(history.levels[i]), min(1, max(0, test.Args[k].Bound/100)))
+			levels, share := present(history.levels[i]), test.Args[k].Bound/100
+			if band.OfFreeFlow {
+				test.Args[k].Bound = share * quantile(levels, quantity.FreeFlowPercentile/100.0)
+			} else {
+				test.Args[k].Bound = quantile(levels, min(1, max(0, share)))
+			}
 		}
 	}
 	return nil

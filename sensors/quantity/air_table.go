@@ -12,12 +12,12 @@ const day = 24 * time.Hour
 func airClasses(tops [6]float64, pollutedWords string) []bandRow {
 	good, moderate, sensitive, unhealthy, veryUnhealthy := tops[0], tops[1], tops[2], tops[3], tops[4]
 	return []bandRow{
-		band("polluted", Up).above(moderate).by(epaAQI).words(pollutedWords).beside("high, unsafe, " + unacceptable),
-		band("good", Down).upTo(good).by(epaAQI).words(clean).beside("low, fresh"),
+		band("polluted", Up).above(moderate).very(sensitive).by(epaAQI).words(pollutedWords).beside("high, unsafe, " + unacceptable),
+		band("good", Down).upTo(good).very(good / 2).by(epaAQI).words(clean).beside("low, fresh"),
 		band("moderate", "").above(good).upTo(moderate).by(epaAQI).beside("medium"),
 		band("unhealthy for sensitive groups", Up).above(moderate).upTo(sensitive).by(epaAQI),
 		band("unhealthy", Up).above(sensitive).by(epaAQI).words("unhealthy"),
-		band("very unhealthy", Up).above(unhealthy).by(epaAQI).words("very unhealthy").beside("very high"),
+		band("very unhealthy", Up).above(unhealthy).by(epaAQI).words("very unhealthy"),
 		band("hazardous", Up).above(veryUnhealthy).by(epaAQI).words("hazardous").beside("dangerous"),
 		band("ok", Down).upTo(moderate).by(epaAQI).beside(acceptable + ", " + agreeable),
 	}

@@ -69,6 +69,9 @@ func (q Quantity) changedBy(own Quantity) Quantity {
 			bands[i].Words, bands[i].Qualifiers = slices.Concat(rest[j].Words, b.Words), slices.Concat(rest[j].Qualifiers, b.Qualifiers)
 			bands[i].Direction = cmp.Or(b.Direction, rest[j].Direction)
 			bands[i].Over, bands[i].Good = cmp.Or(b.Over, rest[j].Over), b.Good || rest[j].Good
+			if b.Very == nil && b.OfHistory == rest[j].OfHistory && b.OfFreeFlow == rest[j].OfFreeFlow {
+				bands[i].Very = rest[j].Very
+			}
 			rest = slices.Delete(rest, j, j+1)
 		}
 	}
@@ -93,6 +96,7 @@ func (q Quantity) inUnit(unit string) Quantity {
 				continue
 			}
 			b.Above, b.Below, b.From, b.UpTo = convert(b.Above), convert(b.Below), convert(b.From), convert(b.UpTo)
+			b.Very = convert(b.Very)
 		}
 		bands = append(bands, b)
 	}
@@ -161,6 +165,7 @@ func Family(name string) []string {
 }
 
 // Band returns the band of that name, or else the first with that word or qualifier, in any degree.
+// "Very" before any of these gives a band further out, where there is one.
 func (q Quantity) Band(word string) (Band, bool) {
 	word = strings.ToLower(word)
 	says := func(entry string) bool { return slices.Contains(Forms(entry), word) }
@@ -171,6 +176,11 @@ func (q Quantity) Band(word string) (Band, bool) {
 	} {
 		if i := slices.IndexFunc(q.Bands, fits); i >= 0 {
 			return q.Bands[i], true
+		}
+	}
+	if plain, ok := strings.CutPrefix(word, "very "); ok && !strings.HasPrefix(plain, "very ") {
+		if b, ok := q.Band(plain); ok {
+			return q.intensified(b)
 		}
 	}
 	return Band{}, false
@@ -188,10 +198,11 @@ func (b Band) Contains(value float64) bool {
 }
 
 // Classes returns the bands that split the quantity's whole range, lowest first, so that a
-// value is in exactly one: the six of the US index for particles, else low, medium and high.
+// value is in exactly one: the six of the US index for particles and the index itself, else
+// low, medium and high.
 func (q Quantity) Classes() []Band {
 	names := []string{"low", "medium", "high"}
-	if _, ok := q.Band("hazardous"); ok {
+	if _, ok := q.Band("hazardous"); ok && q.MolarMass == 0 {
 		names = []string{"good", "moderate", "unhealthy for sensitive groups", "unhealthy", "very unhealthy", "hazardous"}
 	} else if q.Kind == State {
 		names = []string{"off", "on"}

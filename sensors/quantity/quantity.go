@@ -73,6 +73,8 @@ type Band struct {
 
 	// The band is what lies strictly above Above and below Below, or from From and up to UpTo.
 	Above, Below, From, UpTo *float64
+	// Very is the bound, further out in its Direction, from which "very" may be said of the band.
+	Very *float64
 	// With OfHistory the bounds are percentiles, from 0 to 100, of the place's own history.
 	OfHistory bool
 	// With OfFreeFlow as well they are percentages of the road's free-flowing speed, which is the

@@ -61,6 +61,7 @@ func (b bandRow) above(bound float64) bandRow     { b.Above = &bound; return b }
 func (b bandRow) below(bound float64) bandRow     { b.Below = &bound; return b }
 func (b bandRow) from(bound float64) bandRow      { b.From = &bound; return b }
 func (b bandRow) upTo(bound float64) bandRow      { b.UpTo = &bound; return b }
+func (b bandRow) very(bound float64) bandRow      { b.Very = &bound; return b }
 func (b bandRow) ofHistory() bandRow              { b.OfHistory = true; return b }
 func (b bandRow) ofFreeFlow() bandRow             { b.OfHistory, b.OfFreeFlow = true, true; return b }
 func (b bandRow) over(mean time.Duration) bandRow { b.Over = mean; return b }

@@ -20,6 +20,8 @@ const (
 	inrix      = "INRIX Global Traffic Scorecard"
 	hcm        = "Highway Capacity Manual, 2010"
 	beaufort   = "Beaufort scale"
+	seaState   = "WMO sea state code"
+	metOffice  = "Met Office marine forecasts"
 	amsRain    = "American Meteorological Society"
 )
 
@@ -55,31 +57,31 @@ func quantities() []row {
 		gauge("temperature", "°C", 0.5).climate().comfort(21).
 			words("temp, temps, temperatures, air temperature, air temp, room temperature, ambient temperature, heat, warmth, thermometer, tmp, room temp, ambient temp, temperature level, heat level, hotness, chilliness, mercury").
 			topics("weather, climate, comfort").headers("tmp, tair").bands(
-			band("warm", Up).above(22).words("warm/warmer/warmest, toasty/toastier/toastiest, warming, warming up, heating up, warmed, warmed up, warming up, heated up, warmish, balmy/balmier/balmiest"),
-			band("hot", Up).above(26).words("hot/hotter/hottest, boiling, sweltering, baking, roasting, scorching, overheating, overheated, overheat, overheats, sweaty/sweatier/sweatiest, stifling, scorcher, sizzling, tropical, boiling hot, heatwave, heat wave").beside("high"),
-			band("cold", Down).below(16).words("cold/colder/coldest, frigid, baltic, arctic, perishing, coldish").beside("low"),
-			band("chilly", Down).below(18).by(whoHousing).words("chilly/chillier/chilliest, cool/cooler/coolest, nippy/nippier/nippiest, cooling, cooling down, cooling off, cooling down, cooling off, cooled, cooled down, cooled off, parky"),
+			band("warm", Up).above(22).very(26).words("warm/warmer/warmest, toasty/toastier/toastiest, warming, warming up, heating up, warmed, warmed up, warming up, heated up, warmish, balmy/balmier/balmiest"),
+			band("hot", Up).above(26).very(30).words("hot/hotter/hottest, boiling, sweltering, baking, roasting, scorching, overheating, overheated, overheat, overheats, sweaty/sweatier/sweatiest, stifling, scorcher, sizzling, tropical, boiling hot, heatwave, heat wave").beside("high"),
+			band("cold", Down).below(16).very(10).words("cold/colder/coldest, frigid, baltic, arctic, perishing, coldish").beside("low"),
+			band("chilly", Down).below(18).very(16).by(whoHousing).words("chilly/chillier/chilliest, cool/cooler/coolest, nippy/nippier/nippiest, cooling, cooling down, cooling off, cooling down, cooling off, cooled, cooled down, cooled off, parky"),
 			band("freezing", Down).below(0).words("freezing, freeze, freezes, froze, frozen, frost, frosty/frostier/frostiest, icy/icier/iciest, subzero, sub zero, freezing cold"),
 			band("pleasant", Better).from(18).upTo(24).words("pleasant/pleasanter/pleasantest, mild/milder/mildest, comfortable, comfy/comfier/comfiest, cosy/cosier/cosiest, cozy/cozier/coziest, temperate").beside("good, ok, okay, fine, nice, alright, acceptable, normal"),
 			band("medium", "").from(16).upTo(26).beside("moderate")),
 		gauge("humidity", "%", 2).climate().comfort(45).
 			words("relative humidity, air humidity, rh, dampness, mugginess, hygrometer, humidity level, humidity levels, rel humidity, air moisture").
 			topics("weather, climate, comfort, moisture").headers("hum, humid, humi, rel hum, relhum, rhum").bands(
-			band("humid", Up).above(60).by(epaMould).words("humid, damp/damper/dampest, moist/moister/moistest, clammy/clammier/clammiest, dank/danker/dankest").beside("high"),
-			band("muggy", Up).above(70).words("muggy/muggier/muggiest, sticky/stickier/stickiest, steamy/steamier/steamiest, sultry"),
-			band("dry", Down).below(30).by(epaMould).words("dry/drier/driest, dry/dryer/dryest, drying, drying out, arid, bone dry").beside("low"),
+			band("humid", Up).above(60).very(75).by(epaMould).words("humid, damp/damper/dampest, moist/moister/moistest, clammy/clammier/clammiest, dank/danker/dankest").beside("high"),
+			band("muggy", Up).above(70).very(85).words("muggy/muggier/muggiest, sticky/stickier/stickiest, steamy/steamier/steamiest, sultry"),
+			band("dry", Down).below(30).very(20).by(epaMould).words("dry/drier/driest, dry/dryer/dryest, drying, drying out, arid, bone dry").beside("low"),
 			band("ok", Better).from(30).upTo(60).by(epaMould).beside("good, okay, fine, alright, acceptable, healthy, comfortable, comfy, pleasant, nice, normal, medium, moderate")),
 		gauge("co2", "ppm", 25).climate().label("CO₂").worse(Up).molarMass(44.01).
 			words("carbon dioxide, co 2, stuffiness, co2 level, co2 levels, co2 concentration, carbondioxide, carbon dioxide level, carbon dioxide levels").topics("air quality, air, ventilation").headers("eco2, co2eq, rco2").bands(
-			band("stuffy", Up).above(1000).by(ubaCO2).words("stuffy/stuffier/stuffiest, airless, stale/staler/stalest, poorly ventilated, badly ventilated, under ventilated, unventilated, fuggy, suffocating, musty/mustier/mustiest").beside("high, elevated, bad, poor, polluted, dirty, uncomfortable"),
-			band("fresh", Down).below(800).words("fresh/fresher/freshest, airy/airier/airiest, well ventilated, ventilated, aired").beside("low, good, clean"),
+			band("stuffy", Up).above(1000).very(2000).by(ubaCO2).words("stuffy/stuffier/stuffiest, airless, stale/staler/stalest, poorly ventilated, badly ventilated, under ventilated, unventilated, fuggy, suffocating, musty/mustier/mustiest").beside("high, elevated, bad, poor, polluted, dirty, uncomfortable"),
+			band("fresh", Down).below(800).very(600).words("fresh/fresher/freshest, airy/airier/airiest, well ventilated, ventilated, aired").beside("low, good, clean"),
 			band("medium", "").from(800).upTo(1000).beside("moderate"),
 			band("ok", Down).upTo(1000).by(ubaCO2).beside(acceptable+", "+agreeable),
-			band("unacceptable", Up).above(2000).by(ubaCO2).beside("very high, unhealthy, unsafe")),
+			band("unacceptable", Up).above(2000).by(ubaCO2).beside("unhealthy, unsafe")),
 		gauge("noise", "dB", 1).climate().worse(Up).
 			words("noise level, noise levels, sound, sound level, sound levels, loudness, volume, noisiness, racket, noises, din, noise pollution, decibel level, db level, ambient noise, background noise").headers("laeq, leq, spl, sound pressure, sound pressure level").bands(
-			band("loud", Up).above(65).words("loud/louder/loudest, noisy/noisier/noisiest, rowdy/rowdier/rowdiest, deafening, raucous, blaring").beside("high, bad"),
-			band("quiet", Down).below(45).words(quiet+", quietening down, silent, peaceful, hushed, tranquil, noiseless").beside("low, good"),
+			band("loud", Up).above(65).very(80).words("loud/louder/loudest, noisy/noisier/noisiest, rowdy/rowdier/rowdiest, deafening, raucous, blaring").beside("high, bad"),
+			band("quiet", Down).below(45).very(35).words(quiet+", quietening down, silent, peaceful, hushed, tranquil, noiseless").beside("low, good"),
 			band("medium", "").from(45).upTo(65).beside("moderate"),
 			band("ok", Down).upTo(65).beside(acceptable)),
 		gauge("occupancy", "people", 1).adds().family("occupancy").worse(Up).
@@ -111,9 +113,9 @@ func quantities() []row {
 		state("smoke").worse(Up).words("smoke alarm, smoke detector, fire alarm").bands(on("detected").words("go off, goes off, going off, gone off, went off").beside("sounding, ringing, sound, triggered"), off("clear").beside("ok")),
 		gauge("illuminance", "lx", 10).climate().words("light level, light levels, brightness, illumination, light intensity, daylight, lighting level, lighting levels, lux level, lux levels").
 			topics("light, lighting").headers("light, lux, illuminance lux, luminosity, ambient light").bands(
-			band("bright", Up).above(500).words("bright/brighter/brightest, well lit, brightly lit, dazzling").beside("high"),
-			band("dark", Down).below(10).words("dark/darker/darkest, pitch black, pitch dark"),
-			band("dim", Down).below(100).words("dim/dimmer/dimmest, gloomy/gloomier/gloomiest, dimly lit, poorly lit, dingy/dingier/dingiest").beside("low"),
+			band("bright", Up).above(500).very(2000).words("bright/brighter/brightest, well lit, brightly lit, dazzling").beside("high"),
+			band("dark", Down).below(10).very(1).words("dark/darker/darkest, pitch black, pitch dark"),
+			band("dim", Down).below(100).very(10).words("dim/dimmer/dimmest, gloomy/gloomier/gloomiest, dimly lit, poorly lit, dingy/dingier/dingiest").beside("low"),
 			band("medium", "").from(100).upTo(500).beside("moderate")),
 
 		// Electricity and meters.
@@ -126,7 +128,7 @@ func quantities() []row {
 		gauge("voltage", "V", 0.05).words("mains voltage").headers("volt, volts"),
 		gauge("current", "A", 0.1).words("electric current, electrical current, amperage").headers("amps"),
 		gauge("battery", "%", 2).worse(Down).words("batteries, battery level, battery charge, charge, state of charge").headers("batt, bat, soc").bands(
-			band("low", Down).below(20).beside("bad, dying"), band("high", Up).above(80).words("charged").beside("good"),
+			band("low", Down).below(20).very(10).beside("bad, dying"), band("high", Up).above(80).very(95).words("charged").beside("good"),
 			band("medium", "").from(20).upTo(80), band("ok", Up).from(20).beside(acceptable),
 			band("full", Up).from(100), band("flat", Down).upTo(0).beside("empty, dead, flat/flatter/flattest")),
 		gauge("solar power", "kW", 0.05).adds().worse(Down).words("solar output, solar generation, solar production, pv, pv power, solar panels").topics("solar"),
@@ -155,15 +157,15 @@ func quantities() []row {
 		gauge("nox", "µg/m³", 2).climate().label("NOx").worse(Up).words("nitrogen oxides").topics(airTopics).bands(pollutedByHistory()...),
 		gauge("ammonia", "ppm", 0.5).climate().worse(Up).molarMass(17.03).words("nh3").topics("air quality, air"),
 		gauge("voc", "ppb", 10).climate().label("VOC").worse(Up).words("vocs, tvoc, volatile organic compounds, volatiles").topics("air quality, air, fumes").bands(
-			band("polluted", Up).above(660).by(ubaVOC).words(polluted).beside("high, "+unacceptable),
-			band("good", Down).upTo(220).by(ubaVOC).words(clean).beside("low, fresh"),
+			band("polluted", Up).above(660).very(2200).by(ubaVOC).words(polluted).beside("high, "+unacceptable),
+			band("good", Down).upTo(220).very(65).by(ubaVOC).words(clean).beside("low, fresh"),
 			band("moderate", "").above(220).upTo(660).by(ubaVOC).beside("medium"),
 			band("ok", Down).upTo(660).by(ubaVOC).beside(acceptable+", "+agreeable),
-			band("unhealthy", Up).above(2200).by(ubaVOC).beside("very high, unsafe")),
+			band("unhealthy", Up).above(2200).by(ubaVOC).beside("unsafe")),
 		gauge("aqi", "", 3).climate().label("AQI").worse(Up).words("air quality index").topics(airTopics).bands(airClasses(indexTops, polluted)...),
 		gauge("radon", "Bq/m³", 5).climate().worse(Up).words("radon gas").bands(
-			band("high", Up).above(100).by(whoRadon).beside("bad, elevated, unhealthy, unsafe"), band("ok", Down).upTo(100).by(whoRadon).beside(acceptable),
-			band("medium", "").from(50).upTo(100), band("low", Down).below(50).beside("good")),
+			band("high", Up).above(100).very(300).by(whoRadon).beside("bad, elevated, unhealthy, unsafe"), band("ok", Down).upTo(100).by(whoRadon).beside(acceptable),
+			band("medium", "").from(50).upTo(100), band("low", Down).below(50).very(25).beside("good")),
 
 		// Weather.
 		gauge("pressure", "hPa", 1).words("air pressure, atmospheric pressure, barometric pressure, barometer").topics("weather").headers("pres, press, baro"),
@@ -175,27 +177,37 @@ func quantities() []row {
 		counter("rain meter", "mm", 0.2).family("rain").topics("rain, rainfall, precipitation").headers("daily rain, total rain, rain total, rain today"),
 		gauge("rain rate", "mm/h", 0.2).family("rain").worse(Up).words("rain intensity, rainfall rate, precipitation rate").topics("rain").bands(
 			band("raining", Up).above(0).words("raining, rained, rainy/rainier/rainiest"),
-			band("heavy", Up).above(7.6).by(amsRain).words("pouring").beside("high, bad"),
+			band("heavy", Up).above(7.6).very(16).by(amsRain).words("pouring").beside("high, bad"),
 			band("moderate", "").above(2.5).upTo(7.6).by(amsRain).beside("medium"),
-			band("light", Down).above(0).upTo(2.5).by(amsRain).beside("low"), band("dry", Down).upTo(0).beside("good, ok")),
+			band("light", Down).above(0).upTo(2.5).very(0.5).by(amsRain).beside("low"), band("dry", Down).upTo(0).beside("good, ok")),
 		gauge("wind speed", "m/s", 0.5).worse(Up).words("wind, winds, windspeed, wind speeds, wind strength, breeze").topics("weather, speed").headers("wspm, wspd, ws").bands(
-			band("windy", Up).from(8).by(beaufort).words("windy/windier/windiest, blustery, blowy, blowing").beside("high, bad"),
-			band("breezy", Up).from(3.4).by(beaufort).words("breezy/breezier/breeziest"),
-			band("strong", Up).from(10.8).by(beaufort), band("gale", Up).from(17.2).by(beaufort).words("gale, gale force, stormy/stormier/stormiest"),
-			band("calm", Down).below(1.6).words("calm/calmer/calmest, windless"),
-			band("light", Down).below(3.4).by(beaufort).beside("low, gentle, good"),
-			band("medium", "").from(3.4).below(8).by(beaufort).beside("moderate"), band("ok", Down).below(8).by(beaufort).beside(acceptable)),
+			band("windy", Up).from(8).very(13.9).words("windy/windier/windiest, blustery, blowy, blowing").beside("high, bad"),
+			band("breezy", Up).from(3.4).very(8).words("breezy/breezier/breeziest"),
+			band("calm", Down).below(0.3).by(beaufort).words("calm/calmer/calmest, windless"),
+			band("light", Down).below(3.4).very(1.6).by(beaufort).beside("low, good"),
+			band("gentle", "").from(3.4).below(5.5).by(beaufort),
+			band("moderate", "").from(5.5).below(8).by(beaufort),
+			band("fresh", "").from(8).below(10.8).by(beaufort),
+			band("strong", Up).from(10.8).very(17.2).by(beaufort),
+			band("near gale", Up).from(13.9).by(beaufort).words("near gale"),
+			band("gale", Up).from(17.2).by(beaufort).words("gale, gale force"),
+			band("severe gale", Up).from(20.8).by(beaufort).words("severe gale, strong gale"),
+			band("storm", Up).from(24.5).by(beaufort).words("storm force, stormy/stormier/stormiest"),
+			band("hurricane force", Up).from(32.7).by(beaufort).words("hurricane force"),
+			band("medium", "").from(3.4).below(8), band("ok", Down).below(8).beside(acceptable)),
 		gauge("gust", "m/s", 0.5).worse(Up).words("gusts, wind gust, wind gusts, gust speed").topics("wind").bands(
-			band("gusty", Up).from(10.8).words("gusty/gustier/gustiest, gusting").beside("high, strong, bad"),
-			band("low", Down).below(5.5).beside("good"), band("medium", "").from(5.5).below(10.8), band("ok", Down).below(10.8).beside(acceptable)),
+			band("gusty", Up).from(10.8).very(17.2).words("gusty/gustier/gustiest, gusting").beside("high, strong, bad"),
+			band("low", Down).below(5.5).very(3.4).beside("good"), band("medium", "").from(5.5).below(10.8), band("ok", Down).below(10.8).beside(acceptable)),
 		entry("wind direction", Angle, "°", 10).words("wind bearing, wind heading, direction").topics("wind").headers("wd, wdir, wind dir, winddir"),
 		gauge("uv", "", 0.5).label("UV index").worse(Up).words("uv index, ultraviolet, uv level").headers("uvi").bands(
-			band("low", Down).below(3).by(whoUV).beside("good, "+acceptable), band("moderate", "").from(3).below(6).by(whoUV).beside("medium"),
-			band("high", Up).from(6).by(whoUV).beside("strong, bad"), band("very high", Up).from(8).by(whoUV), band("extreme", Up).from(11).by(whoUV)),
+			band("low", Down).below(3).very(1).by(whoUV).beside("good, "+acceptable), band("moderate", "").from(3).below(6).by(whoUV).beside("medium"),
+			band("high", Up).from(6).very(8).by(whoUV).beside("strong, bad"), band("very high", Up).from(8).by(whoUV), band("extreme", Up).from(11).by(whoUV)),
 		gauge("solar radiation", "W/m²", 20).words("sunshine, sunlight, irradiance, solar irradiance").topics("sun, solar").bands(
 			band("sunny", Up).above(75).ofHistory().words("sunny/sunnier/sunniest").beside("high, strong")),
 		gauge("visibility", "km", 0.2).worse(Down).topics("weather").headers("vis").bands(
-			band("foggy", Down).below(1).words("foggy/foggier/foggiest, fog, misty/mistier/mistiest, mist")),
+			band("foggy", Down).below(1).very(0.2).words("foggy/foggier/foggiest, fog, misty/mistier/mistiest, mist"),
+			band("poor", Down).below(3.7).very(1).by(metOffice).beside("low, bad"), band("moderate", "").from(3.7).upTo(9.3).by(metOffice).beside("medium"),
+			band("good", Up).above(9.3).very(20).by(metOffice).beside("high"), band("ok", Up).from(3.7).beside(acceptable)),
 		gauge("snow depth", "cm", 1).words("snow, snow cover").bands(band("snowy", Up).above(0).words("snowy/snowier/snowiest, snowing, snowed")),
 
 		// Land and water.
@@ -208,8 +220,11 @@ func quantities() []row {
 		gauge("water temperature", "°C", 0.5).words("water temp, sea temperature, pool temperature, lake temperature").topics("water, temperature, sea, river").bands(warmByHistory()...),
 		gauge("flow", "L/min", 0.5).words("flow rate, water flow, discharge").topics("water").bands(band("flowing", Up).above(0).words("flowing")),
 		gauge("wave height", "m", 0.1).worse(Up).words("waves, swell").topics("sea").bands(
-			band("rough", Up).above(75).ofHistory().words("rough/rougher/roughest, choppy/choppier/choppiest").beside("high"),
-			band("calm", Down).below(25).ofHistory().words("calm/calmer/calmest").beside("low")),
+			band("rough", Up).above(2.5).very(4).by(seaState).words("rough/rougher/roughest").beside("high, bad"),
+			band("choppy", Up).above(0.5).very(1.25).words("choppy/choppier/choppiest"),
+			band("calm", Down).upTo(0.1).by(seaState).words("calm/calmer/calmest"),
+			band("slight", Down).upTo(1.25).very(0.5).by(seaState).beside("low, good"),
+			band("moderate", "").above(1.25).upTo(2.5).by(seaState).beside("medium"), band("ok", Down).upTo(2.5).beside("okay, fine, alright")),
 		gauge("ph", "", 0.1).label("pH").words("ph level, ph value").topics("water quality").bands(
 			band("acidic", Down).below(7).words("acidic"), band("alkaline", Up).above(7).words("alkaline")),
 		gauge("turbidity", "NTU", 0.5).worse(Up).topics("water quality").bands(
@@ -222,9 +237,9 @@ func quantities() []row {
 		// Streets.
 		gauge("traffic speed", "km/h", 2).worse(Down).words("traffic speeds, vehicle speed, road speed, driving speed, speed of traffic, speed of the traffic, car speed, car speeds, speed of cars").
 			topics(roadTopics+", speed, speeds").headers("avg speed").bands(
-			band("congested", Down).below(65).ofFreeFlow().by(inrix).words("congested, slow/slower/slowest, jammed, gridlocked, backed up, crawling, crawl, crawls, sluggish, clogged, clogged up, snarled up, bumper to bumper, slow moving").loosely(busy).beside("heavy/heavier/heaviest, bad, low"),
+			band("congested", Down).below(65).very(30).ofFreeFlow().by(inrix).words("congested, slow/slower/slowest, jammed, gridlocked, backed up, crawling, crawl, crawls, sluggish, clogged, clogged up, snarled up, bumper to bumper, slow moving").loosely(busy).beside("heavy/heavier/heaviest, bad, low"),
 			band("flowing", Up).from(65).ofFreeFlow().by(inrix).words("flowing, moving freely, free flowing, smooth/smoother/smoothest").beside("clear, moving, "+acceptable),
-			band("fast", Up).above(85).ofFreeFlow().by(hcm).words("fast/faster/fastest, quick/quicker/quickest").beside("light/lighter/lightest, good, high"),
+			band("fast", Up).above(85).very(100).ofFreeFlow().by(hcm).words("fast/faster/fastest, quick/quicker/quickest").beside("light/lighter/lightest, good, high"),
 			band("medium", "").from(65).upTo(85).ofFreeFlow().beside("moderate")),
 		increment("vehicle count", "vehicles", 1).passing().worse(Up).words("traffic volume, traffic count, traffic flow, car count").topics(roadTopics+", vehicles, cars").headers("vehicles, number of vehicles").bands(
 			band("busy", Up).above(75).ofHistory().words(busy).beside("heavy/heavier/heaviest, high"),
