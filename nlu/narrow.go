@@ -181,7 +181,7 @@ func (p *Parser) placesOf(t link.Token) []string {
 	}
 	var places []string
 	for _, place := range p.site.Places {
-		if place.Kind == t.Kind || place.Kind == "" && strings.HasSuffix(strings.ToLower(place.Name), t.Word) {
+		if sensors.KindIsA(place.Kind, t.Kind) || place.Kind == "" && strings.HasSuffix(strings.ToLower(place.Name), t.Word) {
 			places = append(places, place.Name)
 		}
 	}
