@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"askcity/sensors"
 	"askcity/sensors/importer/table"
+	"askcity/sensors/site"
 )
 
 // maxSensors limits one import, so that a column of row numbers taken for places is refused early.
@@ -28,11 +30,13 @@ type collector struct {
 	pendings []*pending
 	listed   []sensors.Place // from lists of places, and not yet added
 	buffered int
+	stored   *site.Site // as it was before the import; opened only if a mark needs it
 }
 
 // A pending is a sensor with the readings or frames that the site has yet to get.
 type pending struct {
 	track
+	blanks    blanks
 	objects   [][]sensors.Object // of a camera, in place of the values
 	sensor    sensors.Sensor
 	label     string
@@ -104,12 +108,13 @@ func (c *collector) pendingFor(draft sensors.Sensor, label string) (*pending, er
 // flush declares the sensors that have readings waiting, and writes those.
 // Until the last flush, frames stay back, since any row may add to one, and so do the readings of
 // changes-only sensors, whose export has yet to end.
-func (c *collector) flush(last bool) error {
+func (c *collector) flush(ctx context.Context, last bool) error {
 	var waiting []*pending
 	var drafts []sensors.Sensor
 	places := c.listed
 	for _, p := range c.pendings {
-		if len(p.times) == 0 && (!p.listed || p.declared) || !last && (p.sensor.Quantity == "" || p.sensor.ChangesOnly) {
+		hasNews := len(p.times) > 0 || p.listed && !p.declared || last && p.declared && len(p.blanks.runs) > 0
+		if !hasNews || !last && (p.sensor.Quantity == "" || p.sensor.ChangesOnly) {
 			continue
 		}
 		p.settle()
@@ -130,16 +135,23 @@ func (c *collector) flush(last bool) error {
 	if err := c.into.AddSensors(drafts...); err != nil {
 		return err
 	}
+	marks := make([][]sensors.Time, len(waiting))
+	for i, p := range waiting {
+		var err error
+		if marks[i], err = c.newMarks(ctx, p); err != nil {
+			return err
+		}
+	}
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, p := range waiting {
+	for i, p := range waiting {
 		writers.Go(func() error {
 			series := sensors.Series{Times: p.times, Values: p.values, Until: p.until}
 			if p.sensor.Quantity == "" {
 				series = sensors.Series{Frames: p.frames()}
 			}
 			p.track, p.objects = track{}, nil
-			return c.write(p.sensor, series)
+			return c.write(p.sensor, series, marks[i]...)
 		})
 	}
 	c.listed, c.buffered = nil, 0

@@ -51,6 +51,7 @@ type Options struct {
 // A job is one import under way.
 type job struct {
 	Options
+	sitePath string
 	into     *site.Import
 	report   *Report
 	progress progress
@@ -72,7 +73,7 @@ func Import(ctx context.Context, sitePath string, paths []string, options Option
 		return nil, err
 	}
 	defer into.Rollback()
-	j := &job{Options: options, into: into, report: &Report{DryRun: options.DryRun}, progress: progress{tell: options.Progress}}
+	j := &job{Options: options, sitePath: sitePath, into: into, report: &Report{DryRun: options.DryRun}, progress: progress{tell: options.Progress}}
 	if j.Zone == nil {
 		j.Zone = into.Catalogue().Zone
 	}
@@ -110,6 +111,7 @@ func (j *job) importTables(ctx context.Context, paths []string) error {
 	j.report.Files = len(files)
 	var loaders []*loader
 	into := newCollector(j)
+	defer into.closeStored()
 	for _, path := range files {
 		found, err := into.loadersOf(path)
 		if errors.Is(err, errNoHeader) && strings.EqualFold(filepath.Ext(path), ".txt") && !slices.Contains(paths, path) {
@@ -132,7 +134,7 @@ func (j *job) importTables(ctx context.Context, paths []string) error {
 			return err
 		}
 	}
-	return into.flush(true)
+	return into.flush(ctx, true)
 }
 
 // loadersOf prepares a loader for a file, or for each sheet of it that holds a table.

@@ -127,7 +127,7 @@ func TestWaysOfSavingOneTable(t *testing.T) {
 		"decomposed":    strings.ReplaceAll(clean, "é", "e\u0301"),
 		"titles":        "Logger 7, second floor\nDate:,13 March 2024\nTime,Exported\n\n" + strings.ReplaceAll(clean, "\n", "\n,,,\n"),
 		"German":        "Datum;Uhrzeit;Room;TEMP [°C];CO₂\n13.03.2024;09:00;Café;21,5;1.200\n13.03.2024;14:10;CAFÉ;-0,125;800\n",
-		"American":      "Timestamp, Location, temp_c, co2\n3/13/2024 9:00 AM, Café, 21.5, \"1,200\"\n3/13/2024 2:10 PM, Café, -0.125, 800\n3/13/2024 3:00 PM, Café, NA,\n",
+		"American":      "Timestamp, Location, temp_c, co2\n3/13/2024 9:00 AM, Café, 21.5, \"1,200\"\n3/13/2024 2:10 PM, Café, -0.125, 800\n3/13/2024 8:00 AM, Café, NA,\n",
 		"split date":    "No,year,month,day,hour,minute,temp c,co2,station\n1,2024,3,13,9,0,21.5,1200,Café\n2,2024,3,13,14,10,-0.125,800,Café\n",
 		"epoch":         "ts,place,temp c,co2\n1710320400,Café,21.5,1200\n1710339000000,Café,-0.125,800\n",
 		"row of units":  "time,place,temp,co2\n,,°C,ppm\n2024-03-13T10:00+01:00,Café,21.5,1200\n2024-03-13T14:10Z,Café,-0.125,800\n",

@@ -96,7 +96,7 @@ func (l *loader) load(ctx context.Context) error {
 			continue
 		}
 		current.line = row.Line
-		err := current.row(row)
+		err := current.row(ctx, row)
 		if err != nil && row.Fault == "" && l.shape >= longTable && !current.timed(row.Cells) {
 			switch header := strings.Join(row.Cells, "\n"); {
 			case current.isHeader(row.Cells):
@@ -210,7 +210,7 @@ func (l *loader) skipFault(err error) error {
 	return err
 }
 
-func (l *loader) row(row table.Row) error {
+func (l *loader) row(ctx context.Context, row table.Row) error {
 	cells := row.Cells
 	switch filled := len(trimBlanks(cells)); {
 	case row.Fault != "":
@@ -238,7 +238,7 @@ func (l *loader) row(row table.Row) error {
 		err = l.longRow(cells, at, name)
 	}
 	if err == nil && at.again == 0 && l.into.buffered >= bufferedReadings {
-		return l.into.flush(false)
+		return l.into.flush(ctx, false)
 	}
 	return err
 }

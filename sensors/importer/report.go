@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -32,6 +33,7 @@ type Report struct {
 	Added    int // readings and frames that the site lacked
 	Repeated int // that it had already, or that the files give twice
 	Replaced int // that took the place of another value at the same time
+	Gaps     int // new marks for no value, each of which ends the reading before it
 	Span     sensors.Span
 	Sensors  map[string]sensors.Sensor // those that got readings, by ID
 	Listed   int                       // rows in lists of places and of sensors
@@ -71,11 +73,13 @@ func (r *Report) note(format string, args ...any) {
 	}
 }
 
-// write stores a series, and counts it in the report.
-func (j *job) write(sensor sensors.Sensor, series sensors.Series) error {
-	if len(series.Times)+len(series.Frames) == 0 {
+// write stores a series, with marks for no value at times that nothing else has, and counts them in the report.
+func (j *job) write(sensor sensors.Sensor, series sensors.Series, marks ...sensors.Time) error {
+	if len(series.Times)+len(series.Frames)+len(marks) == 0 {
 		return nil
 	}
+	readings := series.Times
+	series.Times, series.Values = append(series.Times, marks...), append(series.Values, slices.Repeat([]float64{math.NaN()}, len(marks))...)
 	series.Sensor = sensor.ID
 	j.into.SetZone(j.Zone) // of a new site, whose blocks are cut at its midnights
 	written, err := j.into.Write(series)
@@ -85,6 +89,12 @@ func (j *job) write(sensor sensors.Sensor, series sensors.Series) error {
 	r, span := j.report, written.Span
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.Gaps += len(marks); len(marks) > 0 {
+		if len(readings) == 0 {
+			return nil
+		}
+		span, written.Added = spanOf(readings), written.Added-len(marks)
+	}
 	if r.Sensors == nil {
 		r.Sensors, r.last, r.Span = map[string]sensors.Sensor{}, map[string]sensors.Time{}, span
 	}
@@ -98,7 +108,7 @@ func (j *job) write(sensor sensors.Sensor, series sensors.Series) error {
 func (r *Report) finish() error {
 	slices.SortStableFunc(r.Skips, func(a, b Skip) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	switch {
-	case len(r.Sensors) > 0 || r.Listed > 0:
+	case len(r.Sensors) > 0 || r.Listed > 0 || r.Gaps > 0:
 		return nil
 	case r.Skipped > 0:
 		return fmt.Errorf("no row could be read; the first of %s is %s", count(r.Skipped, "fault"), r.Skips[0])
@@ -140,6 +150,7 @@ func (r *Report) Print(w io.Writer, sitePath string, skips int) error {
 	line(r.Listed, "Listed as places or sensors: %s.", "row")
 	line(r.Repeated, "Already there: %s.", "reading")
 	line(r.Replaced, "Replaced by a different value for the same time: %s.", "reading")
+	line(r.Gaps, "Marked as having no value: %s.", "gap")
 	if unitless != nil && !r.indices {
 		fmt.Fprintf(&b, "No unit is known for %s, so named bands and conversions are undecided. Import again with --unit '%s=%s', or whichever unit is right.\n",
 			strings.Join(unitless, ", "), unitless[0], quantity.Lookup(unitless[0]).Unit)

@@ -18,7 +18,11 @@ var compassPoints = strings.Fields("n nne ne ene e ese se sse s ssw sw wsw w wnw
 
 // read adds a cell's value, if it has one, to a source's sensor.
 func (l *loader) read(s *source, at moment, text string) error {
-	if cell.Missing(text) {
+	if text == "" {
+		l.blank(s, at, emptyCell)
+		return nil
+	} else if cell.Missing(text) {
+		l.blank(s, at, writtenMark)
 		return nil
 	}
 	unit := s.unit
@@ -31,7 +35,11 @@ func (l *loader) read(s *source, at moment, text string) error {
 	case err != nil:
 		return err
 	case s.quantity.MarksNoValue(value):
+		l.blank(s, at, writtenMark)
 		return faultf("%s %s is a logger's mark for no value", s.quantity.Name, text)
+	case math.IsNaN(value) && !p.sensor.ChangesOnly:
+		l.blank(s, at, outage)
+		return nil
 	case s.quantity.Kind == quantity.State && value != 0 && value != 1 && !math.IsNaN(value):
 		return faultf("%s is on or off, so it can't be %.40s: if it is something else, rename it with --column", s.quantity.Name, text)
 	case unit == "" || unit == p.sensor.Unit:
