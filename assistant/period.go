@@ -130,7 +130,7 @@ func (e *exchange) definePeriod(name string, t divs.Time, replace bool) (Reply, 
 	case e.site.named(words) != nil:
 		return e.refuse(fmt.Sprintf("“%s” already names a place or something measured. Choose another name.", name)), nil
 	case divs.CheckStoredTime(period.Time) != nil || strings.HasPrefix(period.Time, `"`):
-		return e.refuse("A period is a stretch of time, such as “11 May to 15 May 2026” or “weekdays 8:30 to 15:30”."), nil
+		return e.refuse("A period is a stretch of time, such as “11 May to 15 May 2026” or “weekdays 8:30 to 15:30”."), nil //nolint:nilerr // the time is the asker's to mend
 	}
 	if old := e.periodIn(words, "%"); old != nil {
 		if old.Time != period.Time && !replace {

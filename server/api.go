@@ -203,7 +203,7 @@ func (a *API) ask(w http.ResponseWriter, r *http.Request) error {
 		return refuse(http.StatusBadRequest, `"conversation" is over the limit of 200 bytes`)
 	case request.At.IsZero():
 	case request.At.Year() < divs.FirstYear || request.At.After(turn.Now.Add(time.Minute)):
-		return refuse(http.StatusBadRequest, fmt.Sprintf(`"at" must lie between %d and now`, divs.FirstYear))
+		return refuse(http.StatusBadRequest, `"at" must lie between %d and now`, divs.FirstYear)
 	default:
 		turn.Now = request.At
 	}

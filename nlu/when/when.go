@@ -156,7 +156,7 @@ func (s *sentence) widenAllDay() {
 func (s *sentence) joinSpans() {
 	for i := 1; i < len(s.matches); i++ {
 		a, b := &s.matches[i-1], s.matches[i]
-		if a.Time == nil || b.Time == nil || a.To != b.From && !(a.To+1 == b.From && s.is(a.To, linkWords...)) {
+		if a.Time == nil || b.Time == nil || a.To != b.From && s.skip(a.To, linkWords...) != b.From {
 			continue
 		}
 		if joined, ok := Join(*a.Time, *b.Time); ok {

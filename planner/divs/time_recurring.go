@@ -54,6 +54,14 @@ func (t Time) recursIn(span Time) bool {
 	return c.months|c.parts == 0 || span.form != formSingle || span.from.month == 0 && span.from.part == 0
 }
 
+// withCycle makes t recur, unless it is a moment, in which nothing can.
+func (t Time) withCycle(c cycle) Time {
+	if !t.moment() {
+		t.cycle = c
+	}
+	return t
+}
+
 func (t Time) moment() bool {
 	p := t.from
 	return t.form == formSingle && (p.anchor == anchorNow || p.anchor == anchorAgo || p.anchor == anchorAhead || p.clock.set && p.clock.start == p.clock.end)

@@ -1,6 +1,7 @@
 package divs
 
 import (
+	"cmp"
 	"errors"
 	"time"
 )
@@ -42,11 +43,7 @@ func (t Time) From(anchor Time, now time.Time) Time {
 	if base.IsNow() || base.Unbounded() {
 		base = Time{from: t.from.defaultAnchor()}
 	}
-	moved := base.movedBack(t.from.length, now)
-	if moved.cycle = anchor.cycle; t.Recurring() {
-		moved.cycle = t.cycle
-	}
-	return moved
+	return base.movedBack(t.from.length, now).withCycle(cmp.Or(t.cycle, anchor.cycle))
 }
 
 func (p period) defaultAnchor() period {
@@ -73,10 +70,8 @@ func (t Time) following(anchor Time) (Time, bool) {
 	case !anchor.moved() && (counted || dated || anchor.IsNow() || anchor.Unbounded()):
 		return t.From(anchor, dawn), true
 	}
-	if anchor.back = (length{anchor.back.count + 1, step.unit}); t.Recurring() {
-		anchor.cycle = t.cycle
-	}
-	return anchor, true
+	anchor.back = length{anchor.back.count + 1, step.unit}
+	return anchor.withCycle(cmp.Or(t.cycle, anchor.cycle)), true
 }
 
 func (t Time) moved() bool { return t.back.count > 0 }
@@ -102,9 +97,7 @@ func (t Time) settled(now time.Time) Time {
 	}
 	moved, back := t.Extent(), t.back
 	moved.back = length{}
-	moved = moved.movedBack(back, now)
-	moved.cycle = t.cycle
-	return moved
+	return moved.movedBack(back, now).withCycle(t.cycle)
 }
 
 // countedBack moves a time such as "last week" by a whole number of its own units, if the step is one.
@@ -155,8 +148,7 @@ func (t Time) Pinned(now time.Time) Time {
 	case formBefore:
 		t.from = startingAt(end)
 	default:
-		pinned := between(start, end)
-		t.form, t.from, t.to = pinned.form, pinned.from, pinned.to
+		t = between(start, end).withCycle(t.cycle)
 	}
 	return t
 }

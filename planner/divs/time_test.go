@@ -238,6 +238,9 @@ func FuzzParseTime(f *testing.F) {
 	for _, c := range resolutions {
 		f.Add(c[0])
 	}
+	for span := range strings.SplitSeq(someSpans, "|") {
+		f.Add("every winter weekday 08:30-15:30 in " + span)
+	}
 	now := thursday(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		parsed, err := ParseTime(text)
