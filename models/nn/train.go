@@ -32,6 +32,10 @@ type Task struct {
 	// Loss returns the summed loss of the numbered examples, and how many terms it has.
 	// Several goroutines may call it at once.
 	Loss func(g *tensor.Training, examples []int) (sum tensor.Tensor, terms int)
+
+	// Misses, if set, returns how far out the network is on each of the numbered examples. Each
+	// step then draws several batches' worth, and learns from the hardest of them.
+	Misses func(examples []int) []float64
 }
 
 // A run is the state of training: what a checkpoint holds.
@@ -65,11 +69,18 @@ func Train(ctx context.Context, task Task, options TrainOptions) error {
 		shards[i].gradients = zerosLike(task.Weights)
 	}
 	order := shuffler{examples: task.Examples, size: options.Batch, seed: options.Seed}
+	if task.Misses != nil {
+		order.size = min(batchesDrawn*options.Batch, task.Examples)
+	}
 	for done := r.done(); done < 1; done = r.done() {
 		if ctx.Err() != nil {
 			return errors.Join(ctx.Err(), r.checkpoint())
 		}
-		loss, err := r.update(shards, order.batch(r.step), done)
+		batch := order.batch(r.step)
+		if task.Misses != nil {
+			batch = hardest(batch, task.Misses(batch), options.Batch)
+		}
+		loss, err := r.update(shards, batch, done)
 		if err != nil {
 			return err
 		}

@@ -154,7 +154,12 @@ func assemble(c Config, card map[string]string, w *nn.Weights) (*Model, error) {
 func (m *Model) Predict(window []float32) []float32 {
 	g := m.open()
 	defer g.Close()
-	outputs := slices.Clone(g.Values(m.forward(g, [][]float32{window})))
+	return m.outputs(g, [][]float32{window})
+}
+
+// outputs returns each window's numbers or probabilities in turn.
+func (m *Model) outputs(g tensor.Graph, windows [][]float32) []float32 {
+	outputs := slices.Clone(g.Values(m.forward(g, windows)))
 	if !m.Config.Regression {
 		for i, score := range outputs {
 			outputs[i] = float32(1 / (1 + math.Exp(-float64(score))))

@@ -19,12 +19,19 @@ const (
 	readingFeatures = 6
 )
 
+// The revisions of a window's steps. A network is given those that it learnt from.
+const (
+	endsExcluded = iota // a reading between two steps is the later one's, and a step is at least 1 s
+	endsIncluded        // it is the earlier one's, and a question about now sees only now
+)
+
 // Readings is a question about a site, and the part of its history that the answer depends on.
 type Readings struct {
 	Words    string // the question, as a clause or a noun
 	Sensors  []Sensor
 	Lookback time.Duration // how far before now it reads
 	Numeric  bool          // the answer is a number, and not a verdict
+	Revision int           // how the window is cut into steps; Sample sets it
 }
 
 // A Sensor is what an approximator relies on in a sensor.
@@ -33,17 +40,18 @@ type Sensor struct{ ID, Place, Quantity, Unit string }
 // A Summariser reduces sensors over a span, as a sensors.History does.
 type Summariser func(context.Context, sensors.Query) ([]sensors.Summary, error)
 
-// Sample labels moments of a site's history, given in order of time. rules spells out all that
-// the answer depends on besides readings. exact returns the answer at a moment: a number, or 1
-// for yes and 0 for no, or NaN for undecided.
+// Sample labels a site's history once for each of some moments, given in order of time: at that
+// moment or before the next. rules spells out all that the answer depends on besides readings.
+// exact returns the answer at a moment: a number, or 1 for yes and 0 for no, or NaN for undecided.
 func Sample(ctx context.Context, rules string, readings Readings, summarise Summariser, moments []sensors.Time, exact func(sensors.Time) (float64, error)) (*Dataset, error) {
 	config, _ := readings.arrange()
 	if len(readings.Sensors) == 0 || len(moments)*config.Inputs() > maxNumbers {
 		return nil, fmt.Errorf("a network cannot learn from %d sensors at %d moments", len(readings.Sensors), len(moments))
 	}
+	readings.Revision = endsIncluded
 	d := &Dataset{card: Card{Rules: rules, Readings: &readings}, config: config, stride: readingSteps}
 	var kept []sensors.Time
-	for _, at := range moments {
+	for _, at := range stagger(moments) {
 		answer, err := exact(at)
 		if err != nil {
 			return nil, err
@@ -77,6 +85,18 @@ func Sample(ctx context.Context, rules string, readings Readings, summarise Summ
 	return d, nil
 }
 
+// stagger moves each moment a different part of the way to the next. Questions come at any time,
+// but evenly spaced moments can keep step with the readings, and then neither training nor the
+// scores would meet any other time. Multiples of the golden ratio cover every part evenly.
+func stagger(moments []sensors.Time) []sensors.Time {
+	staggered := slices.Clone(moments)
+	for i := range len(moments) - 1 {
+		_, share := math.Modf(float64(i) * math.Phi)
+		staggered[i] += sensors.Time(share * float64(moments[i+1]-moments[i]))
+	}
+	return staggered
+}
+
 func indicator(holds bool) float32 {
 	if holds {
 		return 1
@@ -102,7 +122,27 @@ func (r *Readings) arrange() (config window.Config, offsets []int) {
 
 func (r *Readings) fits(config window.Config) bool {
 	own, _ := r.arrange()
-	return own.Features == config.Features && own.Inputs() == config.Inputs()
+	known := r.Revision == endsExcluded || r.Revision == endsIncluded
+	return known && own.Features == config.Features && own.Inputs() == config.Inputs()
+}
+
+// step returns the span of one step of the window that ends at a moment. The window at the very
+// time of a reading must be like those just after it, or it is a rare shape that training misses.
+func (r *Readings) step(step int, now sensors.Time) sensors.Span {
+	length := max(r.Lookback/readingSteps, time.Second).Truncate(time.Millisecond)
+	start := now.Add(time.Duration(step-readingSteps) * length)
+	end := start.Add(length)
+	switch {
+	case r.Revision == endsExcluded && end < now:
+		return sensors.Span{Start: start, End: end}
+	case r.Revision == endsExcluded:
+		return sensors.Span{Start: start, End: end + 1}
+	case r.Lookback == 0:
+		return sensors.Span{Start: now, End: now + 1}
+	case step == 0:
+		return sensors.Span{Start: start, End: end + 1}
+	}
+	return sensors.Span{Start: start + 1, End: end + 1}
 }
 
 // features returns the window that ends at a moment, not yet standardised.
@@ -114,21 +154,22 @@ func (r *Readings) features(ctx context.Context, summarise Summariser, now senso
 	for _, sensor := range r.Sensors {
 		query.Sensors = append(query.Sensors, sensor.ID)
 	}
-	length := max(r.Lookback/readingSteps, time.Second).Truncate(time.Millisecond)
 	for step := range readingSteps {
-		start := now.Add(time.Duration(step-readingSteps) * length)
-		if query.Span = (sensors.Span{Start: start, End: start.Add(length)}); query.Span.End == now {
-			query.Span.End++ // takes in a reading of this very moment
-		}
+		query.Span = r.step(step, now)
+		length := min(query.Span.End, now).Sub(query.Span.Start)
 		summaries, err := summarise(ctx, query)
 		if err != nil {
 			return nil, err
 		}
 		for i, s := range summaries {
 			own := features[(step*len(r.Sensors)+i)*config.Features+offsets[i]:]
-			own[0] = float32(max(1-s.Covered.Seconds()/length.Seconds(), 0))
+			silence, mean := indicator(s.Count == 0), s.Last.Value // of an instant
+			if length > 0 {
+				silence, mean = float32(max(1-s.Covered.Seconds()/length.Seconds(), 0)), s.Integral/s.Covered.Seconds()
+			}
+			own[0] = silence
 			if s.Count > 0 {
-				for j, v := range [...]float64{s.Min.Value, s.Max.Value, s.Integral / s.Covered.Seconds(), s.Last.Value, s.Advance} {
+				for j, v := range [...]float64{s.Min.Value, s.Max.Value, mean, s.Last.Value, s.Advance} {
 					own[1+j] = float32(v)
 				}
 			}

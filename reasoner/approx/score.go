@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,7 @@ type Scores struct {
 
 	SquaredError         float64 // of a Count or a Number
 	BaselineSquaredError float64 // the same for always giving the training mean
+	WorstError           float64 // the greatest error of a sure Number; 0 in a file that lacks it
 
 	Sure      int // decisions outside the unsure band
 	SureWrong int // those of them that are wrong
@@ -121,6 +123,9 @@ func score(kind Kind, training []Decision, test []outcome, subjects int) Scores 
 			if s.Sure++; !o.right() {
 				s.SureWrong++
 			}
+			if kind == Number {
+				s.WorstError = max(s.WorstError, math.Abs(miss))
+			}
 		}
 	}
 	for _, sum := range []*float64{&s.Accuracy, &s.Baseline, &s.SquaredError, &s.BaselineSquaredError} {
@@ -168,6 +173,8 @@ func (c *Card) Describe() string {
 	text += fmt.Sprintf("Sure of %d of %d decisions", s.Sure, s.Decisions)
 	if c.Kind() != Number {
 		text += fmt.Sprintf(", and wrong in %d of those", s.SureWrong)
+	} else if s.WorstError > 0 {
+		text += fmt.Sprintf(", and out by at most %.4g in those", s.WorstError)
 	}
 	return text + ".\n"
 }

@@ -69,6 +69,11 @@ func TestScores(t *testing.T) {
 	if got.SquaredError != 2 || got.BaselineSquaredError != 5 {
 		t.Errorf("squared errors are %v and %v, want 2 and 5", got.SquaredError, got.BaselineSquaredError)
 	}
+	sure := func(value float64) Decision { return Decision{Value: value, Sure: true} }
+	got = score(Number, []Decision{number(0)}, []outcome{{sure(1), number(4)}, {sure(5), number(4)}, {number(9), number(0)}}, 1)
+	if got.WorstError != 3 {
+		t.Errorf("the worst error of a sure number is %v, want 3", got.WorstError)
+	}
 }
 
 func TestFamiliar(t *testing.T) {

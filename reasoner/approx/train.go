@@ -26,7 +26,12 @@ func Train(ctx context.Context, d *Dataset, network window.Encoder, options nn.T
 			examples = append(examples, window.Example{Window: from.window(moment), Outputs: from.label(moment)})
 		}
 	}
-	if err := window.Train(ctx, a.model, examples, options); err != nil {
+	// The hardest verdicts are toss-ups, and a network trained on those is never confident.
+	fit := window.Train
+	if d.config.Regression {
+		fit = window.TrainOnHardest
+	}
+	if err := fit(ctx, a.model, examples, options); err != nil {
 		return nil, err
 	}
 	a.Card.Trained, a.Card.Steps = training.to, options.Steps
