@@ -14,10 +14,12 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
 	"askcity/nlu"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -59,7 +61,7 @@ func (a *Assistant) Watches() *watch.Board { return a.watches }
 
 // A Turn says who speaks, where and when. A conversation is one asker's turns in one channel of one front end.
 type Turn struct {
-	Asker          planner.Asker
+	Asker          plan.Asker
 	Front, Channel string
 	Now            time.Time
 	Present        time.Time // set where Now has been moved back from it, since a watch starts from the present
@@ -70,7 +72,7 @@ type Turn struct {
 // A Reply is an answer with the question and the moment that it answers. Its strings are plain
 // text, unescaped. Running its Program at At gives it again, and at a later time refreshes it.
 type Reply struct {
-	planner.Answer
+	say.Answer
 	Question string
 	Restated string    // the question in words that make sense alone, where it is Repeatable
 	At       time.Time // in the site's zone
@@ -228,9 +230,9 @@ func (e *exchange) act(ctx context.Context, understood nlu.Understanding) (reply
 			reply.Text += " I left out “" + strings.Join(understood.Ignored, "” and “") + "”."
 		}
 	case len(understood.Options) > 0:
-		options := make([]planner.Option, len(understood.Options))
+		options := make([]say.Option, len(understood.Options))
 		for i, option := range understood.Options {
-			options[i] = planner.Option{Label: option.Label, Program: option.Program.String()}
+			options[i] = say.Option{Label: option.Label, Program: option.Program.String()}
 		}
 		reply = e.askBack(understood.Problem, options)
 	default:
@@ -280,15 +282,15 @@ func (e *exchange) run(ctx context.Context, program divs.Program) (reply Reply, 
 		reply, err = e.addWatch(ctx, body, before.watch)
 	default:
 		e.memory.program, e.memory.at = program, e.Now
-		reply.Answer, err = e.config.Planner.Run(ctx, program, e.Now, e.Asker)
-		reply.Repeatable, reply.Restated = reply.Status == planner.Answered, e.question
+		reply.Answer, err = say.Ask(ctx, e.config.Planner, program, e.Now, e.Asker)
+		reply.Repeatable, reply.Restated = reply.Status == say.Answered, e.question
 		if reply.Restated == "" {
 			reply.Restated = nlu.Describe(program)
 		}
 	}
-	var refusal *planner.Refusal
+	var refusal *plan.Refusal
 	if errors.As(err, &refusal) {
-		reply, err = Reply{Answer: ending(refusal.Answer, last)}, nil
+		reply, err = Reply{Answer: ending(say.Refused(refusal), last)}, nil
 	}
 	if reply.Program == "" || !reply.Repeatable {
 		reply.Program = program.String()
@@ -298,12 +300,12 @@ func (e *exchange) run(ctx context.Context, program divs.Program) (reply Reply, 
 }
 
 // ending makes the options of a question back about a program's body end as the program did.
-func ending(answer planner.Answer, last divs.Call) planner.Answer {
+func ending(answer say.Answer, last divs.Call) say.Answer {
 	options := answer.Options
 	answer.Options = nil
 	for _, option := range options {
 		if body, ok := strings.CutSuffix(option.Program, " which"); ok {
-			option = planner.Option{Label: "Any of them", Program: body + " anywhere"}
+			option = say.Option{Label: "Any of them", Program: body + " anywhere"}
 		}
 		option.Program += " " + last.String()
 		if _, err := divs.Parse(option.Program); err == nil && !slices.Contains(answer.Options, option) {
@@ -314,20 +316,20 @@ func ending(answer planner.Answer, last divs.Call) planner.Answer {
 }
 
 func answered(text string) Reply {
-	return Reply{Answer: planner.Answer{Status: planner.Answered, Text: text}}
+	return Reply{Answer: say.Answer{Status: say.Answered, Text: text}}
 }
 
-func (e *exchange) tell(text string) Reply { return e.say(planner.Answered, text, nil) }
+func (e *exchange) tell(text string) Reply { return e.say(say.Answered, text, nil) }
 
-func (e *exchange) refuse(text string) Reply { return e.say(planner.Declined, text, nil) }
+func (e *exchange) refuse(text string) Reply { return e.say(say.Declined, text, nil) }
 
-func (e *exchange) askBack(text string, options []planner.Option) Reply {
-	return e.say(planner.Clarify, text, options)
+func (e *exchange) askBack(text string, options []say.Option) Reply {
+	return e.say(say.Clarify, text, options)
 }
 
 // say makes a reply that rests on no readings, and remembers it.
-func (e *exchange) say(status planner.Status, text string, options []planner.Option) Reply {
-	reply := Reply{Answer: planner.Answer{Status: status, Text: text, Options: options}}
+func (e *exchange) say(status say.Status, text string, options []say.Option) Reply {
+	reply := Reply{Answer: say.Answer{Status: status, Text: text, Options: options}}
 	e.memory.note(reply, false)
 	e.memory.watch = nil
 	return reply

@@ -20,8 +20,10 @@ import (
 
 	_ "modernc.org/sqlite"
 
+	"askcity/assistant/say"
 	"askcity/nlu"
 	"askcity/planner"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -58,7 +60,7 @@ func newSchool(t testing.TB) *school {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	s := &school{t: t, turn: Turn{Asker: planner.Asker{ID: "ann", Define: true}, Front: "test", Now: morning}}
+	s := &school{t: t, turn: Turn{Asker: plan.Asker{ID: "ann", Define: true}, Front: "test", Now: morning}}
 	s.catalogue.Store(c)
 	catalogue, local := func() (*sensors.Catalogue, error) { return s.catalogue.Load(), nil }, source.Local(history)
 	s.Assistant = New(Config{Catalogue: catalogue, Source: local, Planner: planner.New(catalogue, local), Model: nlu.Embedded, WatchQuota: 2,
@@ -76,7 +78,7 @@ func (s *school) redefine(name string, as ...sensors.Virtual) error {
 }
 
 // say takes a turn, in English or, after "!", as a program, and checks the reply.
-func (s *school) say(text string, status planner.Status, wants ...string) Reply {
+func (s *school) say(text string, status say.Status, wants ...string) Reply {
 	s.t.Helper()
 	reply, err := s.reply(s.turn, text)
 	if err != nil {
@@ -102,33 +104,33 @@ const (
 
 func TestWhyExplainsTheAnswerAsItStood(t *testing.T) {
 	s := newSchool(t)
-	s.say("!why", planner.Declined, "no answer to explain")
-	first := s.say(serverHot, planner.Answered, "No")
+	s.say("!why", say.Declined, "no answer to explain")
+	first := s.say(serverHot, say.Answered, "No")
 	s.turn.Now = morning.Add(4 * time.Hour)
-	s.say("!why", planner.Answered, first.Text, "server-t", "25.5")
-	s.say("!why", planner.Answered, first.Text)
-	s.say(serverHot, planner.Answered, "Yes")
-	s.say("!filter_location[Sports Hall] filter_sensor[co2]", planner.Declined)
-	s.say("!why", planner.Answered, "gave no answer", "Sports Hall")
+	s.say("!why", say.Answered, first.Text, "server-t", "25.5")
+	s.say("!why", say.Answered, first.Text)
+	s.say(serverHot, say.Answered, "Yes")
+	s.say("!filter_location[Sports Hall] filter_sensor[co2]", say.Declined)
+	s.say("!why", say.Answered, "gave no answer", "Sports Hall")
 }
 
 func TestAQuestionBackTakesAShortReply(t *testing.T) {
 	s := newSchool(t)
-	asked := s.say("!filter_sensor[temperature]", planner.Clarify, "1. ")
-	s.say("room", planner.Clarify, "Which one")
-	s.say(" ", planner.Declined, "empty") // and the question back stays open
-	s.say("9", planner.Clarify, "Which one")
-	if got := s.say("2", planner.Answered); got.Program != asked.Options[1].Program {
+	asked := s.say("!filter_sensor[temperature]", say.Clarify, "1. ")
+	s.say("room", say.Clarify, "Which one")
+	s.say(" ", say.Declined, "empty") // and the question back stays open
+	s.say("9", say.Clarify, "Which one")
+	if got := s.say("2", say.Answered); got.Program != asked.Options[1].Program {
 		t.Errorf("ran %s", got.Program)
 	}
-	if words := s.say("!filter_sensor[temperature] above[28] watch", planner.Clarify).Words(); strings.Count(words, "Any of them") != 1 {
+	if words := s.say("!filter_sensor[temperature] above[28] watch", say.Clarify).Words(); strings.Count(words, "Any of them") != 1 {
 		t.Error(words)
 	}
-	s.say("the server room please", planner.Answered, "Watch 1 is set", "Server Room")
+	s.say("the server room please", say.Answered, "Watch 1 is set", "Server Room")
 }
 
 func TestChoose(t *testing.T) {
-	options := []planner.Option{{Label: "Room 2"}, {Label: "Room 101"}, {Label: "Café Öst"}, {Label: "Café Öst Terrace"}}
+	options := []say.Option{{Label: "Room 2"}, {Label: "Room 101"}, {Label: "Café Öst"}, {Label: "Café Öst Terrace"}}
 	for reply, want := range map[string]int{
 		"1": 0, "#3.": 2, "the third one": 2, "option 2": 1, "last": 3, "one": 0, "4th": 3, "101": 1, "room 2": 0, "CAFE OST": 2, "terr": 3,
 		"2": unclearChoice, "cafe": unclearChoice, "5": unclearChoice, "yes": unclearChoice, "never mind": noneOfThem,
@@ -142,47 +144,47 @@ func TestChoose(t *testing.T) {
 
 func TestWatchesInConversation(t *testing.T) {
 	s := newSchool(t)
-	s.say("!watches", planner.Answered, "no watches")
-	s.say(serverHot+" watch", planner.Answered, "Watch 1 is set", "As things stand: No")
-	s.say(serverHot+" watch", planner.Answered, "already")
-	s.say(gymCold+" watch", planner.Answered, "Watch 2 is set")
-	s.say(gymCold+" sustained[1h] watch", planner.Declined, "2 watches")
-	s.say("!filter_location[Sports Hall] filter_sensor[co2] above[1] watch", planner.Declined, "Sports Hall")
+	s.say("!watches", say.Answered, "no watches")
+	s.say(serverHot+" watch", say.Answered, "Watch 1 is set", "As things stand: No")
+	s.say(serverHot+" watch", say.Answered, "already")
+	s.say(gymCold+" watch", say.Answered, "Watch 2 is set")
+	s.say(gymCold+" sustained[1h] watch", say.Declined, "2 watches")
+	s.say("!filter_location[Sports Hall] filter_sensor[co2] above[1] watch", say.Declined, "Sports Hall")
 
 	s.turn.Asker.ID = "bo"
-	s.say("!cancel_watch[1]", planner.Declined, "no watches")
+	s.say("!cancel_watch[1]", say.Declined, "no watches")
 	s.turn.Asker.ID = "ann"
-	s.say("!cancel_watch[7]", planner.Declined, "no watch 7")
-	s.say("!filter_kind[room] cancel_watches", planner.Declined, "by number")
-	s.say("!filter_location[Café Öst] cancel_watches", planner.Declined, "None")
-	s.say("!filter_location[Main Building] cancel_watches", planner.Answered, "Cancelled watch 1")
-	s.say("!watches", planner.Answered, "You have 1 watch.", "2. ", "waiting")
-	s.say("!cancel_watches", planner.Answered, "Cancelled watch 2")
+	s.say("!cancel_watch[7]", say.Declined, "no watch 7")
+	s.say("!filter_kind[room] cancel_watches", say.Declined, "by number")
+	s.say("!filter_location[Café Öst] cancel_watches", say.Declined, "None")
+	s.say("!filter_location[Main Building] cancel_watches", say.Answered, "Cancelled watch 1")
+	s.say("!watches", say.Answered, "You have 1 watch.", "2. ", "waiting")
+	s.say("!cancel_watches", say.Answered, "Cancelled watch 2")
 }
 
 func TestDefinitions(t *testing.T) {
 	s := newSchool(t)
 	const isToasty = "!filter_location[Server Room] filter_sensor[toasty] is[toasty]"
-	s.say("!filter_sensor[temperature] above[25] define[toasty]", planner.Answered, "Defined “toasty” as temperature above 25.")
-	s.say(isToasty, planner.Answered, "Yes")
-	s.say("!filter_sensor[temperature] above[35] define[Toasty]", planner.Clarify, "already defined as temperature above 25.")
-	s.say("no", planner.Answered)
-	s.say(isToasty, planner.Answered, "Yes")
-	s.say("!filter_sensor[temperature] above[35] define[toasty]", planner.Clarify)
-	s.say("yes", planner.Answered, "Defined")
-	s.say(isToasty, planner.Answered, "No")
+	s.say("!filter_sensor[temperature] above[25] define[toasty]", say.Answered, "Defined “toasty” as temperature above 25.")
+	s.say(isToasty, say.Answered, "Yes")
+	s.say("!filter_sensor[temperature] above[35] define[Toasty]", say.Clarify, "already defined as temperature above 25.")
+	s.say("no", say.Answered)
+	s.say(isToasty, say.Answered, "Yes")
+	s.say("!filter_sensor[temperature] above[35] define[toasty]", say.Clarify)
+	s.say("yes", say.Answered, "Defined")
+	s.say(isToasty, say.Answered, "No")
 	s.turn.Asker.Define = false
-	s.say("!filter_sensor[temperature] above[5] define[mine]", planner.Declined, "may not")
-	s.say("forget toasty", planner.Declined, "may not")
+	s.say("!filter_sensor[temperature] above[5] define[mine]", say.Declined, "may not")
+	s.say("forget toasty", say.Declined, "may not")
 }
 
 func TestAServiceKeepsItsAddressAndItsEntry(t *testing.T) {
 	s := newSchool(t)
 	_ = s.redefine("", sensors.Virtual{Name: "queue length", URL: "http://example.org/secret"})
-	if reply := s.say("definitions", planner.Answered, "“queue length” comes from an outside service"); strings.Contains(reply.Text, "secret") {
+	if reply := s.say("definitions", say.Answered, "“queue length” comes from an outside service"); strings.Contains(reply.Text, "secret") {
 		t.Error(reply.Text)
 	}
-	s.say("forget queue length", planner.Declined, "Remove it there")
+	s.say("forget queue length", say.Declined, "Remove it there")
 }
 
 func TestANameIsNeitherPartOfAnOptionNorASetPhrase(t *testing.T) {
@@ -194,7 +196,7 @@ func TestANameIsNeitherPartOfAnOptionNorASetPhrase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := s.say("!filter_sensor[temperature]", planner.Clarify, "1. Reading Room", "3. Sports Hall").Options
+	options := s.say("!filter_sensor[temperature]", say.Clarify, "1. Reading Room", "3. Sports Hall").Options
 	for reply, want := range map[string]int{"Reading": noChoice, "read": 0, "reading room": 0, "the gym": 2} {
 		if got := choose(reply, options, site.named); got != want {
 			t.Errorf("%q chose %d, want %d", reply, got, want)
@@ -207,7 +209,7 @@ func TestANameIsNeitherPartOfAnOptionNorASetPhrase(t *testing.T) {
 
 func TestCoverageSaysWhatItCounts(t *testing.T) {
 	var reply Reply
-	reply.Evidence = planner.Evidence{Readings: 1400, Expected: 1440, Sensors: make([]planner.SensorEvidence, 10), More: 37}
+	reply.Evidence = say.Evidence{Readings: 1400, Expected: 1440, Sensors: make([]say.SensorEvidence, 10), More: 37}
 	if got := reply.Coverage(); got != "1,400 of 1,440 readings at 10 of the 47 sensors" {
 		t.Error(got)
 	}
@@ -231,18 +233,18 @@ func TestConversationsAreKeptApartAndBounded(t *testing.T) {
 		})
 	}
 	group.Wait()
-	s.say(serverHot, planner.Answered)
+	s.say(serverHot, say.Answered)
 	for i := range MaxConversations {
 		s.conversations.of(Turn{Channel: strconv.Itoa(i)})
 	}
-	if s.say("!why", planner.Declined); len(s.conversations.byKey) != MaxConversations {
+	if s.say("!why", say.Declined); len(s.conversations.byKey) != MaxConversations {
 		t.Errorf("%d conversations are kept", len(s.conversations.byKey))
 	}
 }
 
 func TestExports(t *testing.T) {
 	s := newSchool(t)
-	reply := s.say("!filter_location[Café Öst] filter_sensor[noise] filter_time[yesterday] max", planner.Answered)
+	reply := s.say("!filter_location[Café Öst] filter_sensor[noise] filter_time[yesterday] max", say.Answered)
 	var table, picture bytes.Buffer
 	if err := errors.Join(s.WriteCSV(t.Context(), &table, reply), reply.WritePNG(t.Context(), &picture)); err != nil {
 		t.Fatal(err)
@@ -255,10 +257,10 @@ func TestExports(t *testing.T) {
 		t.Error(err)
 	}
 	table.Reset()
-	if err := s.WriteCSV(t.Context(), &table, s.say(serverHot, planner.Answered)); err != nil || !strings.HasSuffix(table.String(), "server-t,temperature,25.5,°C\n") {
+	if err := s.WriteCSV(t.Context(), &table, s.say(serverHot, say.Answered)); err != nil || !strings.HasSuffix(table.String(), "server-t,temperature,25.5,°C\n") {
 		t.Errorf("a present value exports as %q, %v", table.String(), err)
 	}
-	if err := s.WriteCSV(t.Context(), io.Discard, s.say("!watches", planner.Answered)); !errors.Is(err, ErrNothingToExport) {
+	if err := s.WriteCSV(t.Context(), io.Discard, s.say("!watches", say.Answered)); !errors.Is(err, ErrNothingToExport) {
 		t.Errorf("got %v", err)
 	}
 }

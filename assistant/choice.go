@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"askcity/assistant/say"
 	"askcity/nlu/link"
 	"askcity/nlu/when"
-	"askcity/planner"
 	"askcity/planner/divs"
 )
 
@@ -31,7 +31,7 @@ var (
 // choose reads a reply to a question back: an option's number, or words from its label. Words
 // that are a whole name on the site pick only an option about what they name: Mill Road is not
 // Mill Road North.
-func choose(reply string, options []planner.Option, named func(words []string) []string) int {
+func choose(reply string, options []say.Option, named func(words []string) []string) int {
 	if len(options) == 0 || len(reply) > longestShortReply {
 		return noChoice
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
-	"askcity/planner"
 	"askcity/planner/divs"
 )
 
@@ -27,9 +27,9 @@ type recall struct {
 	program divs.Program // the last question about the readings
 	at      time.Time    // when that was answered
 
-	options     []planner.Option // of a question back that is still open
-	explanation string           // what "why?" says, where the last reply rests on no readings
-	watch       *watch.Watch     // that the last turn set
+	options     []say.Option // of a question back that is still open
+	explanation string       // what "why?" says, where the last reply rests on no readings
+	watch       *watch.Watch // that the last turn set
 }
 
 // note records a reply. One with evidence is explained by running its program again.
@@ -37,9 +37,9 @@ func (m *memory) note(reply Reply, hasEvidence bool) {
 	const longest = 500
 	m.options, m.explanation = reply.Options, ""
 	switch said := strings.Clone(plain.Shorten(reply.Text, longest)); {
-	case reply.Status == planner.Clarify:
+	case reply.Status == say.Clarify:
 		m.explanation = "Your question can be read in more than one way, and I would rather ask than guess. " + said
-	case reply.Status == planner.Declined && !reply.Remark:
+	case reply.Status == say.Declined && !reply.Remark:
 		m.explanation = "I gave no answer, because a guess could be wrong. " + said
 	case !reply.Repeatable && !hasEvidence:
 		m.explanation = "My last reply rests on no readings. Ask a question about them, and then “why?”."

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"askcity/assistant/say"
 	"askcity/nlu"
-	"askcity/planner"
 	"askcity/planner/divs"
 	"askcity/sensors"
 )
 
 // define stores a virtual sensor. It replaces one of the same name only once the asker has
 // picked that from the options offered.
-func (e *exchange) define(program divs.Program, offered []planner.Option) (Reply, error) {
+func (e *exchange) define(program divs.Program, offered []say.Option) (Reply, error) {
 	name, body := program[len(program)-1].Args[0], program[:len(program)-1]
 	if bar := e.barToDefining(); bar != "" {
 		return e.refuse(bar), nil
@@ -25,17 +25,17 @@ func (e *exchange) define(program divs.Program, offered []planner.Option) (Reply
 	}
 	virtual, err := e.config.Planner.Definition(name, body, e.Asker)
 	if err != nil {
-		return e.refuse(err.Error()), nil //nolint:nilerr // its text is written for the asker
+		return e.refuse(say.Error(err).Error()), nil //nolint:nilerr // its text is written for the asker
 	}
 	if existing >= 0 {
 		old := e.site.Virtuals[existing]
-		replace := planner.Option{Label: "Replace it", Program: program.String()}
+		replace := say.Option{Label: "Replace it", Program: program.String()}
 		switch {
 		case old.Program == "":
 			return e.refuse(fmt.Sprintf("“%s” is already defined in site.toml, by rules or a service. Change it there, or choose another name.", name)), nil
 		case old.Program != virtual.Program && !slices.Contains(offered, replace):
 			text := fmt.Sprintf("“%s” is already defined as %s. Shall I replace it?", name, restate(old.Program))
-			return e.askBack(text, []planner.Option{replace}), nil
+			return e.askBack(text, []say.Option{replace}), nil
 		}
 		virtual.Aliases = old.Aliases
 	}
@@ -94,7 +94,7 @@ func (e *exchange) listDefinitions(context.Context) (Reply, error) {
 	if count == 0 {
 		return e.tell("Nothing is defined on this site. A definition reads like “define meltdown as temperature above 30”."), nil
 	}
-	text := "This site has " + planner.Counted(count, "definition") + "."
+	text := "This site has " + say.Counted(count, "definition") + "."
 	for _, virtual := range e.site.Virtuals {
 		text += "\n• " + meaning(virtual)
 	}

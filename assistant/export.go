@@ -12,7 +12,8 @@ import (
 
 	"askcity/assistant/chart"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
+	"askcity/planner/exec"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -44,12 +45,12 @@ func (r Reply) Coverage() string {
 	if e.Readings == 0 {
 		return ""
 	}
-	text := planner.Counted(max(e.Readings, e.Expected), "reading")
+	text := say.Counted(max(e.Readings, e.Expected), "reading")
 	if e.Expected >= e.Readings {
-		text = planner.Amount(float64(e.Readings), "") + " of " + text
+		text = say.Amount(float64(e.Readings), "") + " of " + text
 	}
 	if e.More > 0 { // only the sensors that the evidence lists are counted
-		text += fmt.Sprintf(" at %d of the %s", len(e.Sensors), planner.Counted(len(e.Sensors)+e.More, "sensor"))
+		text += fmt.Sprintf(" at %d of the %s", len(e.Sensors), say.Counted(len(e.Sensors)+e.More, "sensor"))
 	}
 	return text
 }
@@ -109,7 +110,7 @@ func (a *Assistant) WriteCSV(ctx context.Context, w io.Writer, reply Reply) erro
 	return out.Error()
 }
 
-func (a *Assistant) readings(ctx context.Context, read planner.Read, now sensors.Time) ([]sensors.Piece, error) {
+func (a *Assistant) readings(ctx context.Context, read exec.Read, now sensors.Time) ([]sensors.Piece, error) {
 	query := sensors.Query{Sensors: []string{read.Sensor.ID}, Span: read.Span, Now: now}
 	results, err := a.config.Source.Fetch(ctx, source.Request{Op: source.Pieces, Query: query})
 	if err != nil {

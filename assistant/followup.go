@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"askcity/assistant/say"
 	"askcity/nlu"
-	"askcity/planner"
 	"askcity/planner/divs"
 )
 
@@ -55,7 +55,7 @@ func (e *exchange) advice(understood nlu.Understanding) string {
 	case strings.Contains(understood.Problem, ". "):
 		return ""
 	case e.site.unknownPlace(guess) >= 0 && len(e.site.Sensors) > 0:
-		return " There are sensors at " + planner.ListSome(e.site.placesMeasuring(slices.Concat(guess, e.memory.program)), 8) + "."
+		return " There are sensors at " + say.ListSome(e.site.placesMeasuring(slices.Concat(guess, e.memory.program)), 8) + "."
 	case e.memory.program != nil && guess.Has("decline") && guess[0].Args[0] != "command":
 		return " If it follows from the last question, ask it in full. “Help” says what I can answer."
 	}

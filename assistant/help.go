@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
 	"askcity/planner/source"
 	"askcity/sensors"
@@ -82,9 +82,9 @@ func lastOfMost(all []SensorHealth) sensors.Piece {
 
 func (v *view) health(sensor sensors.Sensor, result source.Result, at sensors.Time) SensorHealth {
 	h := SensorHealth{Sensor: sensor, Latest: result.Latest, Reporting: result.Latest.Until > at, Unreachable: result.Unreachable}
-	if h.Reads = planner.Counted(int(h.Latest.Value), "object"); sensor.Quantity != "" {
+	if h.Reads = say.Counted(int(h.Latest.Value), "object"); sensor.Quantity != "" {
 		q := v.Quantity(sensor.Quantity)
-		h.Measures, h.Reads = q.Label, planner.Level(q, h.Latest.Value, sensor.Unit)
+		h.Measures, h.Reads = q.Label, say.Level(q, h.Latest.Value, sensor.Unit)
 	}
 	if h.Latest == (sensors.Piece{}) {
 		h.Reads = ""
@@ -101,7 +101,7 @@ func (v *view) describe() string {
 		return name + " has no sensors yet. Load some readings with “askcity import”."
 	}
 	places := v.placesMeasuring(nil)
-	return fmt.Sprintf("%s has %s at %s: %s. It measures %s.", name, planner.Counted(len(v.Sensors), "sensor"), planner.Counted(len(places), "place"), planner.ListSome(places, 6), planner.ListSome(v.topics(), 12))
+	return fmt.Sprintf("%s has %s at %s: %s. It measures %s.", name, say.Counted(len(v.Sensors), "sensor"), say.Counted(len(places), "place"), say.ListSome(places, 6), say.ListSome(v.topics(), 12))
 }
 
 // commonest returns the measured quantities, those with most sensors first.
@@ -129,7 +129,7 @@ func (v *view) offer() string {
 	if len(v.Sensors) == 0 {
 		return v.describe()
 	}
-	return "I can answer about " + planner.ListSome(v.topics(), 6) + ". Try “" + v.examples()[0] + "”, or say “help”."
+	return "I can answer about " + say.ListSome(v.topics(), 6) + ". Try “" + v.examples()[0] + "”, or say “help”."
 }
 
 func (v *view) help() string {
@@ -142,7 +142,7 @@ func (v *view) help() string {
 		defined = append(defined, virtual.Name)
 	}
 	if defined != nil {
-		lines[0] += " It defines " + planner.ListSome(defined, 8) + "; “definitions” says how."
+		lines[0] += " It defines " + say.ListSome(defined, 8) + "; “definitions” says how."
 	}
 	lines = append(lines, "Ask in plain English, for example:")
 	for _, question := range v.suggestions() {

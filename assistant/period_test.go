@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/sensors"
 )
 
@@ -59,17 +59,17 @@ func TestWhatDefinesAPeriod(t *testing.T) {
 
 func TestAPeriodsLife(t *testing.T) {
 	s := newSchoolWithPeriods(t)
-	s.say("define exam week as 11 May to 15 May 2026", planner.Answered, "Defined “exam week” as the time from Mon 11 May to Fri 15 May.")
-	s.say("Exam Week is 18 to 22 May 2026", planner.Declined, "redefine exam week as")
-	s.say("when is exam week?", planner.Answered, "Mon 11 May")
-	s.say("redefine exam week as 18 to 22 May 2026", planner.Answered, "Mon 18 May")
-	s.say("cheap hours are midnight to 7am", planner.Answered, "from 00:00 to 07:00")
-	s.say("definitions", planner.Answered, "2 definitions", "Mon 18 May")
-	s.say("forget cheap hours", planner.Declined, "price of energy")
+	s.say("define exam week as 11 May to 15 May 2026", say.Answered, "Defined “exam week” as the time from Mon 11 May to Fri 15 May.")
+	s.say("Exam Week is 18 to 22 May 2026", say.Declined, "redefine exam week as")
+	s.say("when is exam week?", say.Answered, "Mon 11 May")
+	s.say("redefine exam week as 18 to 22 May 2026", say.Answered, "Mon 18 May")
+	s.say("cheap hours are midnight to 7am", say.Answered, "from 00:00 to 07:00")
+	s.say("definitions", say.Answered, "2 definitions", "Mon 18 May")
+	s.say("forget cheap hours", say.Declined, "price of energy")
 	s.turn.Asker.Define = false
-	s.say("forget exam week", planner.Declined, "may not")
-	s.say("define my week as last week", planner.Declined, "may not")
+	s.say("forget exam week", say.Declined, "may not")
+	s.say("define my week as last week", say.Declined, "may not")
 	s.turn.Asker.Define = true
-	s.say("forget exam week", planner.Answered, "Forgot")
-	s.say("definitions", planner.Answered, "1 definition")
+	s.say("forget exam week", say.Answered, "Forgot")
+	s.say("definitions", say.Answered, "1 definition")
 }

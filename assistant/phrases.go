@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
 )
 
@@ -87,7 +87,7 @@ func (e *exchange) converse(ctx context.Context) (reply Reply, ok bool, err erro
 
 // remark is a reply that leaves the conversation as it was.
 func remark(text string) Reply {
-	return Reply{Answer: planner.Answer{Status: planner.Declined, Text: text}, Remark: true}
+	return Reply{Answer: say.Answer{Status: say.Declined, Text: text}, Remark: true}
 }
 
 func saying(text string) func(*exchange, context.Context) (Reply, error) {

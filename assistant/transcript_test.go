@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
 // TestTranscripts plays each file under testdata as one conversation with the built-in parser.
@@ -31,7 +31,7 @@ func TestTranscripts(t *testing.T) {
 					s.turn.Now = s.turn.Now.Add(wait)
 					continue
 				}
-				s.say(strings.TrimPrefix(lines[0], "> "), planner.Status(lines[1]), lines[2:]...)
+				s.say(strings.TrimPrefix(lines[0], "> "), say.Status(lines[1]), lines[2:]...)
 			}
 		})
 	}
@@ -45,7 +45,7 @@ func TestEverySuggestionIsAnswered(t *testing.T) {
 	}
 	s.turn.Alone = true
 	for _, question := range suggestions {
-		s.say(question, planner.Answered)
+		s.say(question, say.Answered)
 	}
 }
 
@@ -61,13 +61,13 @@ func TestWatchTakesABareCondition(t *testing.T) {
 func TestATurnAloneFollowsNothing(t *testing.T) {
 	s := newSchool(t)
 	s.turn.Alone = true
-	s.say(serverHot, planner.Answered)
-	s.say("why?", planner.Declined, "no answer to explain")
+	s.say(serverHot, say.Answered)
+	s.say("why?", say.Declined, "no answer to explain")
 }
 
 func BenchmarkAsk(b *testing.B) {
 	s := newSchool(b)
 	for b.Loop() {
-		s.say("was the server room over 28 degrees yesterday?", planner.Answered, "Yes")
+		s.say("was the server room over 28 degrees yesterday?", say.Answered, "Yes")
 	}
 }

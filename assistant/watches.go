@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
 	"askcity/nlu"
-	"askcity/planner"
 	"askcity/planner/divs"
 	"askcity/sensors"
 )
@@ -21,12 +21,12 @@ func (e *exchange) owner() watch.Owner { return watch.Owner{Front: e.Front, ID: 
 // addWatch sets a watch. Where it only varies the one set just before, the reply says that both stand.
 func (e *exchange) addWatch(ctx context.Context, condition divs.Program, before *watch.Watch) (Reply, error) {
 	const longestQuestion = 200
-	answer, err := e.config.Planner.Run(ctx, condition, e.Now, e.Asker)
+	answer, err := say.Ask(ctx, e.config.Planner, condition, e.Now, e.Asker)
 	if err != nil {
 		return Reply{}, err
 	}
-	if answer.Status != planner.Answered {
-		return Reply{}, &planner.Refusal{Answer: answer}
+	if answer.Status != say.Answered {
+		return Reply{Answer: ending(answer, divs.NewCall("watch"))}, nil
 	}
 	question := plain.Shorten(plain.Line(strings.TrimSpace(e.question)), longestQuestion)
 	if question == "" {
@@ -45,7 +45,7 @@ func (e *exchange) addWatch(ctx context.Context, condition divs.Program, before 
 	case errors.As(err, &quota) && quota.OfSite:
 		return e.refuse(fmt.Sprintf("This site has %d watches, the most that it can keep. Someone has to cancel one first.", quota.Limit)), nil
 	case errors.As(err, &quota):
-		return e.refuse(fmt.Sprintf("You have %s, which is the limit here. Say “my watches”, and cancel one first.", planner.Counted(quota.Limit, "watch"))), nil
+		return e.refuse(fmt.Sprintf("You have %s, which is the limit here. Say “my watches”, and cancel one first.", say.Counted(quota.Limit, "watch"))), nil
 	case err != nil:
 		return Reply{}, err
 	case w.State.Firing:
@@ -68,7 +68,7 @@ func (e *exchange) listWatches(ctx context.Context) (Reply, error) {
 	if len(watches) == 0 {
 		return answered("You have no watches. To set one, say something like “" + e.site.exampleWatch() + "”."), err
 	}
-	return answered(fmt.Sprintf("You have %s. To end one, say “cancel watch %d”.%s", planner.Counted(len(watches), "watch"), watches[0].Number, watchLines(watches))), nil
+	return answered(fmt.Sprintf("You have %s. To end one, say “cancel watch %d”.%s", say.Counted(len(watches), "watch"), watches[0].Number, watchLines(watches))), nil
 }
 
 func watchLines(watches []watch.Watch) (lines string) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"askcity/assistant/say"
 	"askcity/nlu"
-	"askcity/planner"
 	"askcity/planner/divs"
 	"askcity/sensors"
 )
@@ -17,13 +17,13 @@ import (
 func (e *exchange) why(ctx context.Context) (Reply, error) {
 	switch {
 	case e.memory.explanation != "":
-		return Reply{Answer: planner.Answer{Status: planner.Answered, Program: "why", Text: e.memory.explanation}}, nil
+		return Reply{Answer: say.Answer{Status: say.Answered, Program: "why", Text: e.memory.explanation}}, nil
 	case e.memory.program == nil:
-		return Reply{Answer: planner.Answer{Status: planner.Declined, Program: "why", Text: "There is no answer to explain yet. " + e.site.offer()}}, nil
+		return Reply{Answer: say.Answer{Status: say.Declined, Program: "why", Text: "There is no answer to explain yet. " + e.site.offer()}}, nil
 	}
 	program := unwatched(e.memory.program)
-	answer, err := e.config.Planner.Run(ctx, program, e.memory.at, e.Asker)
-	reply := Reply{Answer: answer, At: e.memory.at, Repeatable: answer.Status == planner.Answered, Restated: nlu.Describe(program)}
+	answer, err := say.Ask(ctx, e.config.Planner, program, e.memory.at, e.Asker)
+	reply := Reply{Answer: answer, At: e.memory.at, Repeatable: answer.Status == say.Answered, Restated: nlu.Describe(program)}
 	reply.Text = reply.Explanation()
 	return reply, err
 }
@@ -38,7 +38,7 @@ func (r Reply) Explanation() string {
 			lines = append(lines, "• "+item)
 		}
 		if rest := max(0, len(items)-most) + unlisted; rest > 0 {
-			lines = append(lines, "• And "+planner.Counted(rest, "more "+noun)+".")
+			lines = append(lines, "• And "+say.Counted(rest, "more "+noun)+".")
 		}
 	}
 	add(r.Proof(), 0, mostReasons, "step")
@@ -63,16 +63,16 @@ func (r Reply) Readings() []string {
 	return slices.Compact(readings)
 }
 
-func (r Reply) describeSensor(evidence planner.SensorEvidence) string {
+func (r Reply) describeSensor(evidence say.SensorEvidence) string {
 	describe := func(span sensors.Span) string {
 		return divs.Span{Start: span.Start.In(r.At.Location()), End: span.End.In(r.At.Location())}.Describe(r.At)
 	}
 	var facts []string
 	if reading := evidence.Reading; reading != nil {
-		facts = append(facts, "read "+planner.Amount(reading.Value, evidence.Sensor.Unit)+" "+describe(sensors.Span{Start: reading.Time, End: reading.Time}))
+		facts = append(facts, "read "+say.Amount(reading.Value, evidence.Sensor.Unit)+" "+describe(sensors.Span{Start: reading.Time, End: reading.Time}))
 	}
 	if evidence.Readings > 1 {
-		facts = append(facts, fmt.Sprintf("%s covering %d%% of the time", planner.Counted(evidence.Readings, "reading"), int(100*evidence.Coverage+1e-9)))
+		facts = append(facts, fmt.Sprintf("%s covering %d%% of the time", say.Counted(evidence.Readings, "reading"), int(100*evidence.Coverage+1e-9)))
 	}
 	if len(evidence.Gaps) > 0 {
 		longest := slices.MaxFunc(evidence.Gaps, func(a, b sensors.Span) int { return cmp.Compare(a.End-a.Start, b.End-b.Start) })

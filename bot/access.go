@@ -6,7 +6,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"askcity/planner"
+	"askcity/planner/plan"
 )
 
 // An origin is who acts, and where.
@@ -22,7 +22,7 @@ func (s Settings) lists(server string) bool { return slices.Contains(s.Servers, 
 
 // access says what a person may do at this moment. In a server it goes by their roles there, and
 // in a DM by those in all the listed servers. Nothing is cached.
-func (b *Bot) access(ctx context.Context, settings Settings, from origin) (asker planner.Asker, allowed bool, err error) {
+func (b *Bot) access(ctx context.Context, settings Settings, from origin) (asker plan.Asker, allowed bool, err error) {
 	asker.ID = from.user
 	for _, server := range settings.Servers {
 		if from.server != "" && from.server != server.digits {
@@ -33,7 +33,7 @@ func (b *Bot) access(ctx context.Context, settings Settings, from origin) (asker
 			if member, err = b.rest.GuildMember(server.digits, from.user, discordgo.WithContext(ctx)); outOfReach(err) {
 				continue
 			} else if err != nil {
-				return planner.Asker{}, false, err
+				return plan.Asker{}, false, err
 			}
 		}
 		if member.Pending { // they have yet to accept the server's rules

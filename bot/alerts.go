@@ -9,8 +9,10 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"askcity/assistant"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
-	"askcity/planner"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 )
 
 // SendAlerts checks the watches that were set in Discord, and sends their alerts, until the
@@ -34,10 +36,10 @@ func originOf(w watch.Watch) origin {
 
 func (b *Bot) courier() watch.Courier {
 	return watch.Courier{Front: Front, Send: b.sendAlert,
-		Access: func(ctx context.Context, w watch.Watch) (planner.Asker, bool, error) {
+		Access: func(ctx context.Context, w watch.Watch) (plan.Asker, bool, error) {
 			settings, err := b.Settings()
 			if err != nil {
-				return planner.Asker{}, false, err
+				return plan.Asker{}, false, err
 			}
 			return b.access(ctx, settings, originOf(w))
 		},
@@ -59,10 +61,10 @@ var alertHeadings = map[watch.Kind]struct {
 // sendAlert posts in the watch's channel or, if that is gone or closed, in the owner's DMs.
 func (b *Bot) sendAlert(ctx context.Context, alert watch.Alert) error {
 	to, heading := originOf(alert.Watch), alertHeadings[alert.Kind]
-	if alert.Kind == watch.Cleared && alert.Answer.Verdict == planner.Undecided {
+	if alert.Kind == watch.Cleared && alert.Answer.Verdict == frame.Undecided {
 		heading.words, heading.colour = "can no longer be confirmed", amber
 	}
-	reply := assistant.Reply{Answer: alert.Answer, At: alert.At, Repeatable: alert.Answer.Status == planner.Answered}
+	reply := assistant.Reply{Answer: alert.Answer, At: alert.At, Repeatable: alert.Answer.Status == say.Answered}
 	reply.Text, reply.Options = alert.Text, nil
 	m := b.render(ctx, reply, "").public() // an alert is a record, which Refresh leaves as it is
 	b.draw(ctx, m)

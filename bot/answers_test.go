@@ -14,8 +14,9 @@ import (
 
 	"askcity/assistant"
 	"askcity/assistant/chart"
+	"askcity/assistant/say"
 	"askcity/internal/discordtest"
-	"askcity/planner"
+	"askcity/planner/frame"
 	"askcity/sensors"
 )
 
@@ -62,9 +63,9 @@ func TestChartAndButtons(t *testing.T) {
 
 func TestAPatternIsAGridOrAMap(t *testing.T) {
 	r := newRig(t).start()
-	grid, regions := &planner.Grid{Title: "Congestion", Slots: []string{"Monday"}}, &planner.Regions{}
+	grid, regions := &say.Grid{Title: "Congestion", Slots: []string{"Monday"}}, &say.Regions{}
 	for i := range 41 {
-		grid.Places, grid.Cells = append(grid.Places, fmt.Sprint("Road ", i)), append(grid.Cells, []planner.Cell{{Verdict: planner.Yes, Held: 1, Observed: 1}})
+		grid.Places, grid.Cells = append(grid.Places, fmt.Sprint("Road ", i)), append(grid.Cells, []say.Cell{{Verdict: frame.Yes, Held: 1, Observed: 1}})
 		grid.Positions, regions.Yes = append(grid.Positions, &sensors.Position{Latitude: 56 + float64(i)/100, Longitude: 10}), grid.Places
 		var want bytes.Buffer
 		switch len(grid.Places) {
@@ -75,7 +76,7 @@ func TestAPatternIsAGridOrAMap(t *testing.T) {
 		default:
 			continue
 		}
-		m := r.bot.render(t.Context(), assistant.Reply{Repeatable: true, Answer: planner.Answer{Text: "Roads.", Grid: grid, Regions: regions}}, ann.ID)
+		m := r.bot.render(t.Context(), assistant.Reply{Repeatable: true, Answer: say.Answer{Text: "Roads.", Grid: grid, Regions: regions}}, ann.ID)
 		if r.bot.draw(t.Context(), m); len(m.Attachments) != 1 || !bytes.Equal(m.Attachments[0].data, want.Bytes()) {
 			t.Errorf("%d places got the wrong picture", len(grid.Places))
 		}
@@ -228,10 +229,10 @@ func TestAnyReplyFitsAMessage(t *testing.T) {
 		return all
 	}
 	for i := range 100 {
-		reply := assistant.Reply{Question: text(3000), Repeatable: i%2 == 0, At: morning, Answer: planner.Answer{Status: planner.Answered, Verdict: planner.Undecided,
-			Text: text(9000), Program: text(9000), Regions: &planner.Regions{Yes: names(), No: names(), Undecided: names(), Mixed: names()}}}
+		reply := assistant.Reply{Question: text(3000), Repeatable: i%2 == 0, At: morning, Answer: say.Answer{Status: say.Answered, Verdict: frame.Undecided,
+			Text: text(9000), Program: text(9000), Regions: &say.Regions{Yes: names(), No: names(), Undecided: names(), Mixed: names()}}}
 		for _, label := range names() {
-			reply.Options = append(reply.Options, planner.Option{Label: label, Program: "help"})
+			reply.Options = append(reply.Options, say.Option{Label: label, Program: "help"})
 		}
 		check(t, r.bot.post(t.Context(), general, fmt.Sprint("a", i), r.bot.render(t.Context(), reply, "18446744073709551615")))
 		check(t, r.bot.post(t.Context(), general, fmt.Sprint("b", i), programPage(reply)))

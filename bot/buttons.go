@@ -14,8 +14,8 @@ import (
 
 	"askcity/assistant"
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
-	"askcity/planner"
 )
 
 // An action is what a button does.
@@ -111,7 +111,7 @@ func (b *Bot) press(id, presser string) (placement, task) {
 			return nil, err
 		case !known:
 			return notice(expired), nil
-		case p.action != pick && reply.Status == planner.Declined:
+		case p.action != pick && reply.Status == say.Declined:
 			return notice(reply.Text), nil
 		case p.action == explain:
 			return page("Why", reply.Explanation()), nil

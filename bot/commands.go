@@ -15,7 +15,6 @@ import (
 	"askcity/assistant/watch"
 	"askcity/nlu"
 	"askcity/nlu/link"
-	"askcity/planner"
 )
 
 // A slashCommand takes one piece of text at most.
@@ -163,7 +162,7 @@ func (b *Bot) listSensors(ctx context.Context, turn assistant.Turn, filter strin
 	for _, place := range places {
 		lines = append(lines, "• "+place+": "+strings.Join(states[place], ", "))
 	}
-	return page(fmt.Sprintf("%d of %s reporting", reporting, planner.Counted(total, "sensor")), strings.Join(lines, "\n")), nil
+	return page(fmt.Sprintf("%d of %s reporting", reporting, say.Counted(total, "sensor")), strings.Join(lines, "\n")), nil
 }
 
 // complete offers what was typed, so that Enter sends it unchanged, and then ways to finish it.

@@ -14,8 +14,9 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/chart"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
 )
 
 // The colours of an embed. None is the only sign of anything: a title says the same in words.
@@ -30,15 +31,15 @@ const (
 
 func heading(reply assistant.Reply) (title string, colour int) {
 	switch {
-	case reply.Status == planner.Clarify:
+	case reply.Status == say.Clarify:
 		return "A question back", violet
-	case reply.Status == planner.Declined && !reply.Remark:
+	case reply.Status == say.Declined && !reply.Remark:
 		return "No answer", grey
-	case reply.Verdict == planner.Yes:
+	case reply.Verdict == frame.Yes:
 		return "Yes", green
-	case reply.Verdict == planner.No:
+	case reply.Verdict == frame.No:
 		return "No", red
-	case reply.Verdict == planner.Undecided:
+	case reply.Verdict == frame.Undecided:
 		return "Undecided", amber
 	}
 	return "", blue

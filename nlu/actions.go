@@ -47,6 +47,9 @@ func constantName(constant string) string {
 func symbolNames() []string {
 	names := []string{seq2seq.End: endName}
 	for _, f := range divs.Functions {
+		if f.Unspoken {
+			continue
+		}
 		names = append(names, f.Name)
 		for _, param := range f.Params {
 			for _, constant := range constants(param) {

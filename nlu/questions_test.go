@@ -10,9 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"askcity/assistant/say"
 	"askcity/nlu"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/quantity"
@@ -96,11 +98,11 @@ func (s questionSet) answers(t *testing.T, program divs.Program) bool {
 		return true // the assistant's own
 	}
 	site := func() (*sensors.Catalogue, error) { return s.site, nil }
-	answer, err := planner.New(site, source.Local(sensors.NewMemory(s.site))).Run(t.Context(), program, time.Date(2026, 3, 19, 15, 0, 0, 0, time.UTC), planner.Asker{PersonalData: true})
+	answer, err := say.Ask(t.Context(), planner.New(site, source.Local(sensors.NewMemory(s.site))), program, time.Date(2026, 3, 19, 15, 0, 0, 0, time.UTC), plan.Asker{PersonalData: true})
 	if err != nil {
 		t.Fatalf("%s: %v", program, err)
 	}
-	return answer.Status == planner.Answered
+	return answer.Status == say.Answered
 }
 
 func (s questionSet) judge(t *testing.T, c questionCase, u nlu.Understanding) string {

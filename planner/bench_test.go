@@ -10,9 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"askcity/assistant/say"
 	"askcity/internal/fixture"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/importer"
@@ -84,7 +86,7 @@ func BenchmarkAarhus(b *testing.B) {
 	p, catalogue := openAarhus(b)
 	now, draw := time.Date(2014, 9, 30, 12, 2, 0, 0, catalogue.Zone), drawer(catalogue)
 	run := func(b *testing.B, program divs.Program) {
-		if answer, err := p.Run(b.Context(), program, now, planner.Asker{}); err != nil || answer.Status != planner.Answered {
+		if answer, err := say.Ask(b.Context(), p, program, now, plan.Asker{}); err != nil || answer.Status != say.Answered {
 			b.Fatal(program, answer.Text, err)
 		}
 	}
@@ -115,7 +117,7 @@ func BenchmarkAarhus(b *testing.B) {
 	b.Run("1000_watches", func(b *testing.B) {
 		var watches []*planner.Standing
 		for k := range 1000 {
-			watches = append(watches, must(p.Stand(draw(fmt.Sprintf("ROAD filter_sensor[ozone] above[%d] %s", 100+k%50, []string{"", "sustained[10m]"}[k%2])), planner.Asker{})))
+			watches = append(watches, must(p.Stand(draw(fmt.Sprintf("ROAD filter_sensor[ozone] above[%d] %s", 100+k%50, []string{"", "sustained[10m]"}[k%2])), plan.Asker{})))
 		}
 		for b.Loop() {
 			for _, watch := range watches {

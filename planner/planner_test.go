@@ -13,8 +13,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"askcity/assistant/say"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -116,7 +119,7 @@ func (brokenSource) Fetch(context.Context, source.Request) ([]source.Result, err
 func TestAFailedReadIsAnError(t *testing.T) {
 	site := build(rooms).catalogue()
 	p := planner.New(func() (*sensors.Catalogue, error) { return site, nil }, brokenSource{})
-	if answer, err := p.Run(t.Context(), must(divs.Parse("filter_location[Lab] filter_sensor[snug]")), thursday, planner.Asker{}); err == nil {
+	if answer, err := say.Ask(t.Context(), p, must(divs.Parse("filter_location[Lab] filter_sensor[snug]")), thursday, plan.Asker{}); err == nil {
 		t.Errorf("got %q", answer.Text)
 	}
 }
@@ -134,7 +137,7 @@ func TestDefinition(t *testing.T) {
 		{"damp", "filter_sensor[humidity] above[60]", "no humidity sensor"},
 		{"top", "filter_sensor[temperature] rank_highest", "must give a value or a verdict"},
 	} {
-		v, err := p.Definition(c.name, must(divs.Parse(c.program)), planner.Asker{Define: true})
+		v, err := p.Definition(c.name, must(divs.Parse(c.program)), plan.Asker{Define: true})
 		got := fmt.Sprintf("%s %t %q", v.Name, v.Numeric, v.Unit)
 		if err != nil {
 			got = err.Error()
@@ -143,7 +146,7 @@ func TestDefinition(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
-	if _, err := p.Definition("warm", must(divs.Parse("filter_sensor[temperature] above[20]")), planner.Asker{}); err == nil {
+	if _, err := p.Definition("warm", must(divs.Parse("filter_sensor[temperature] above[20]")), plan.Asker{}); err == nil {
 		t.Error("a stranger defined a virtual sensor")
 	}
 }
@@ -169,8 +172,8 @@ func TestVirtualSensorsMeetTheirLimits(t *testing.T) {
 		w             *world
 		program, want string
 	}{
-		{chain(planner.MaxNesting, once), "filter_sensor[v15]", "Yes."},
-		{chain(planner.MaxNesting+1, once), "filter_sensor[v16]", "may nest 16 deep"},
+		{chain(plan.MaxNesting, once), "filter_sensor[v15]", "Yes."},
+		{chain(plan.MaxNesting+1, once), "filter_sensor[v16]", "may nest 16 deep"},
 		{chain(8, twice), "filter_sensor[v7]", "Yes."},
 		{chain(16, twice), "filter_sensor[v15]", "256 times"},
 		{slow, "filter_sensor[jumpy] filter_time[past 30d] is[on] duration", "at most 17 days"},
@@ -179,7 +182,7 @@ func TestVirtualSensorsMeetTheirLimits(t *testing.T) {
 		{slow, "filter_sensor[ancient]", "atoms"},
 		{slow, "filter_sensor[quiet] filter_time[past 15000d] is[on] duration", "atoms"},
 	} {
-		if got := ask(t, c.w.planner(), "filter_location[Lab] "+c.program, thursday, planner.Asker{}).Text; !strings.Contains(got, c.want) || len(got) > 1500 {
+		if got := ask(t, c.w.planner(), "filter_location[Lab] "+c.program, thursday, plan.Asker{}).Text; !strings.Contains(got, c.want) || len(got) > 1500 {
 			t.Errorf("%s: got %.2000q, want %q", c.program, got, c.want)
 		}
 	}
@@ -190,7 +193,7 @@ func TestStandingFollowsTimeAndTheCatalogue(t *testing.T) {
 	site := w.catalogue()
 	p := planner.New(func() (*sensors.Catalogue, error) { return site, nil }, source.Local(w.history(site)))
 	standing := must(p.Stand(must(divs.Parse("filter_location[Lab] filter_sensor[snug]")), w.asker))
-	var got []planner.Verdict
+	var got []frame.Verdict
 	for _, ago := range []time.Duration{0, time.Hour, 75 * time.Minute, 3 * time.Hour} {
 		got = append(got, must(standing.Verdict(t.Context(), w.now.Add(-ago))))
 	}
@@ -201,8 +204,8 @@ func TestStandingFollowsTimeAndTheCatalogue(t *testing.T) {
 	if text, want := fmt.Sprint(got, before, standing.Sensors()), "[yes no undecided yes no] [s0 s1] [s1]"; text != want {
 		t.Errorf("got %s, want %s", text, want)
 	}
-	var refusal *planner.Refusal
-	if _, err := p.Stand(must(divs.Parse("filter_sensor[temperature] above[20]")), w.asker); !errors.As(err, &refusal) || refusal.Answer.Status != planner.Clarify {
+	var refusal *plan.Refusal
+	if _, err := p.Stand(must(divs.Parse("filter_sensor[temperature] above[20]")), w.asker); !errors.As(err, &refusal) || refusal.Options == nil {
 		t.Errorf("with no place: %v", err)
 	}
 }

@@ -11,8 +11,11 @@ import (
 	"strings"
 	"testing"
 
+	"askcity/assistant/say"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 )
 
 // A composer writes well-typed programs at random, about what a world has.
@@ -105,7 +108,7 @@ func TestAnyProgram(t *testing.T) {
 		p, c, answered := w.planner(), newComposer(w, 7), 0
 		for range *programs {
 			program := c.program()
-			if checkAnswer(t, w, p, program).Status == planner.Answered {
+			if checkAnswer(t, w, p, program).Status == say.Answered {
 				answered++
 			}
 		}
@@ -115,13 +118,13 @@ func TestAnyProgram(t *testing.T) {
 	}
 }
 
-func checkAnswer(t *testing.T, w *world, p *planner.Planner, program divs.Program) planner.Answer {
+func checkAnswer(t *testing.T, w *world, p *planner.Planner, program divs.Program) say.Answer {
 	defer func() {
 		if fault := recover(); fault != nil {
 			t.Errorf("%s: %v\n%s", program, fault, debug.Stack())
 		}
 	}()
-	stranger := planner.Asker{}
+	stranger := plan.Asker{}
 	answer := ask(t, p, program.String(), w.now, stranger)
 	if err := answer.Draw(t.Context()); err != nil {
 		t.Errorf("drawing: %v", err)
@@ -133,7 +136,7 @@ func checkAnswer(t *testing.T, w *world, p *planner.Planner, program divs.Progra
 	if answer.Text == "" || slip.MatchString(answer.Text) && !strings.Contains(answer.Program, "e30") && !strings.Contains(answer.Text, "at fault") {
 		t.Errorf("%s: text %q", program, answer.Text)
 	}
-	if answer.Verdict == planner.Undecided && (answer.Number != nil || !strings.HasPrefix(answer.Text, "Undecided")) {
+	if answer.Verdict == frame.Undecided && (answer.Number != nil || !strings.HasPrefix(answer.Text, "Undecided")) {
 		t.Errorf("%s: an undecided answer is %s: %s", program, outline(answer), answer.Text)
 	}
 	for _, option := range answer.Options {
@@ -141,7 +144,7 @@ func checkAnswer(t *testing.T, w *world, p *planner.Planner, program divs.Progra
 			t.Errorf("option %s: %v", option.Label, err)
 		}
 	}
-	if standing, err := p.Stand(program, stranger); err == nil && answer.Status == planner.Answered {
+	if standing, err := p.Stand(program, stranger); err == nil && answer.Status == say.Answered {
 		if verdict, err := standing.Verdict(t.Context(), w.now); err != nil || verdict != answer.Verdict {
 			t.Errorf("%s: standing gives %s, %v, and Run %s", program, verdict, err, answer.Verdict)
 		}

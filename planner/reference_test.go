@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"askcity/planner"
+	"askcity/assistant/say"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/sensors"
 )
 
@@ -59,7 +61,7 @@ func (m minutes) and(other minutes) minutes {
 	return both
 }
 
-func (m minutes) ever() planner.Verdict {
+func (m minutes) ever() frame.Verdict {
 	gap, longest := 0, 0
 	for _, truth := range m[:len(m)-1] {
 		if gap++; !math.IsNaN(truth) {
@@ -69,15 +71,15 @@ func (m minutes) ever() planner.Verdict {
 	}
 	switch {
 	case slices.Contains(m, 1):
-		return planner.Yes
+		return frame.Yes
 	case len(m.known())*10 >= (len(m)-1)*9 && longest <= 60:
-		return planner.No
+		return frame.No
 	}
-	return planner.Undecided
+	return frame.Undecided
 }
 
-func (m minutes) always() planner.Verdict {
-	return map[planner.Verdict]planner.Verdict{planner.Yes: planner.No, planner.No: planner.Yes, planner.Undecided: planner.Undecided}[m.not().ever()]
+func (m minutes) always() frame.Verdict {
+	return map[frame.Verdict]frame.Verdict{frame.Yes: frame.No, frame.No: frame.Yes, frame.Undecided: frame.Undecided}[m.not().ever()]
 }
 
 func sum(values []float64) (total float64) {
@@ -114,7 +116,7 @@ func randomWorld(rng *rand.Rand) *world {
 }
 
 func TestAgainstNaiveReference(t *testing.T) {
-	verdicts := map[planner.Verdict]int{}
+	verdicts := map[frame.Verdict]int{}
 	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		w := randomWorld(rng)
@@ -143,12 +145,12 @@ func TestAgainstNaiveReference(t *testing.T) {
 				return fmt.Sprintf("%s above[%g] fork %s at_most[%[2]g] union or", read(at, "temperature"), low, read(at, "humidity"))
 			}, func(a, b minutes) minutes { return a.test(above).not().and(b.test(above)).not() }},
 		}
-		regions := map[string]*planner.Regions{}
+		regions := map[string]*say.Regions{}
 		for k := 0; k < len(w.site.Sensors); k += 2 {
 			name := w.site.Sensors[k].Place
 			at, a, b := "filter_location["+name+"]", w.minutes(w.site.Sensors[k], start, w.now), w.minutes(w.site.Sensors[k+1], start, w.now)
 			expect := func(program string, known []float64, value func() float64) {
-				switch got := ask(t, p, program, w.now, planner.Asker{}); {
+				switch got := ask(t, p, program, w.now, plan.Asker{}); {
 				case len(known) == 0:
 				case got.Number == nil || math.Abs(*got.Number-value()) > 1e-6:
 					t.Errorf("seed %d: %s: got %s, want %g", seed, program, outline(got), value())
@@ -163,28 +165,28 @@ func TestAgainstNaiveReference(t *testing.T) {
 				truths := c.truths(a, b)
 				expect(c.program(at)+" duration", truths.known(), func() float64 { return 60 * sum(truths.known()) })
 				expect(c.program(at)+" count_times", truths.known(), func() float64 { return sum(slices.Compact(truths.known())) })
-				for quantifier, want := range map[string]planner.Verdict{" ever": truths.ever(), " always": truths.always()} {
-					if got := ask(t, p, c.program(at)+quantifier, w.now, planner.Asker{}); got.Verdict != want {
+				for quantifier, want := range map[string]frame.Verdict{" ever": truths.ever(), " always": truths.always()} {
+					if got := ask(t, p, c.program(at)+quantifier, w.now, plan.Asker{}); got.Verdict != want {
 						t.Errorf("seed %d: %s%s: got %s, want %s", seed, c.program(at), quantifier, got.Text, want)
 					}
 					verdicts[want]++
 					all := c.program("") + quantifier + " which"
 					if regions[all] == nil {
-						regions[all] = &planner.Regions{}
+						regions[all] = &say.Regions{}
 					}
-					region := map[planner.Verdict]*[]string{planner.Yes: &regions[all].Yes, planner.No: &regions[all].No, planner.Undecided: &regions[all].Undecided}[want]
+					region := map[frame.Verdict]*[]string{frame.Yes: &regions[all].Yes, frame.No: &regions[all].No, frame.Undecided: &regions[all].Undecided}[want]
 					*region = append(*region, name)
 				}
 			}
 		}
 		for program, want := range regions {
-			got := ask(t, p, program, w.now, planner.Asker{}).Regions
+			got := ask(t, p, program, w.now, plan.Asker{}).Regions
 			if !slices.Equal(got.No, want.No) || !slices.Equal(got.Undecided, want.Undecided) || len(got.Yes) != len(want.Yes) {
 				t.Errorf("seed %d: %s: got %v, want %v", seed, program, got, want)
 			}
 		}
 	}
-	for _, verdict := range []planner.Verdict{planner.Yes, planner.No, planner.Undecided} {
+	for _, verdict := range []frame.Verdict{frame.Yes, frame.No, frame.Undecided} {
 		if verdicts[verdict] < 100 {
 			t.Errorf("only %d cases were %s", verdicts[verdict], verdict)
 		}

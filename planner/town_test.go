@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"askcity/planner"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/sensors"
 )
 
@@ -161,18 +163,18 @@ func overRooms(logs []log, of func(log) float64) (total float64, rooms int) {
 }
 
 // everAt is "ever" for lines with the rooms that they watch: any is a witness, and each room needs cover.
-func everAt(lines []minutes, rooms []string) planner.Verdict {
+func everAt(lines []minutes, rooms []string) frame.Verdict {
 	covered, open := map[string]bool{}, false
 	for k, line := range lines {
 		if slices.Contains(line, 1) {
-			return planner.Yes
+			return frame.Yes
 		}
-		covered[rooms[k]], open = covered[rooms[k]] || line.ever() == planner.No, open || slices.Contains(line.known(), unclear)
+		covered[rooms[k]], open = covered[rooms[k]] || line.ever() == frame.No, open || slices.Contains(line.known(), unclear)
 	}
 	if open || slices.ContainsFunc(rooms, func(room string) bool { return !covered[room] }) {
-		return planner.Undecided
+		return frame.Undecided
 	}
-	return planner.No
+	return frame.No
 }
 
 // A referee holds a planner's answers against the naive ones, and counts the verdicts.
@@ -180,20 +182,20 @@ type referee struct {
 	*testing.T
 	town
 	planner  *planner.Planner
-	verdicts map[planner.Verdict]int
+	verdicts map[frame.Verdict]int
 }
 
 func (r referee) value(program string, want float64) {
 	r.Helper()
-	got := ask(r, r.planner, program, r.now, planner.Asker{})
-	if math.IsNaN(want) != (got.Verdict == planner.Undecided) || !math.IsNaN(want) && (got.Number == nil || math.Abs(*got.Number-want) > 1e-6) {
+	got := ask(r, r.planner, program, r.now, plan.Asker{})
+	if math.IsNaN(want) != (got.Verdict == frame.Undecided) || !math.IsNaN(want) && (got.Number == nil || math.Abs(*got.Number-want) > 1e-6) {
 		r.Errorf("%s: want %g, got %s", program, want, got.Text)
 	}
 }
 
-func (r referee) verdict(program string, want planner.Verdict) {
+func (r referee) verdict(program string, want frame.Verdict) {
 	r.Helper()
-	if got := ask(r, r.planner, program, r.now, planner.Asker{}); got.Verdict != want {
+	if got := ask(r, r.planner, program, r.now, plan.Asker{}); got.Verdict != want {
 		r.Errorf("%s: want %s, got %s", program, want, got.Text)
 	}
 	r.verdicts[want]++
@@ -204,9 +206,9 @@ func (r referee) atNow(place string) {
 	logs := r.logs(place, "temperature", r.now, r.now)
 	r.value(at+"filter_sensor[temperature] in_unit[°C]", mean(heard(logs, first))/10)
 	truth := across(each(logs, log.hot), agreed)[0]
-	want := planner.Undecided
+	want := frame.Undecided
 	if truth == 0 || truth == 1 {
-		want = []planner.Verdict{planner.No, planner.Yes}[int(truth)]
+		want = []frame.Verdict{frame.No, frame.Yes}[int(truth)]
 	}
 	r.verdict(at+"filter_sensor[temperature] above[68 °F]", want)
 	r.verdict(at+"filter_sensor[hot]", want)
@@ -298,13 +300,13 @@ func (r referee) ranking(when string, from, to time.Time) {
 		}
 	}
 	program := "filter_sensor[occupancy] filter_time[" + when + "] max rank_highest"
-	if got := ask(r, r.planner, program, r.now, planner.Asker{}); !slices.Equal(got.Places, winners) {
+	if got := ask(r, r.planner, program, r.now, plan.Asker{}); !slices.Equal(got.Places, winners) {
 		r.Errorf("%s: want %v, got %s", program, winners, got.Text)
 	}
 }
 
 func TestATownAgainstNaiveReference(t *testing.T) {
-	verdicts := map[planner.Verdict]int{}
+	verdicts := map[frame.Verdict]int{}
 	for seed := range uint64(10) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			town := randomTown(rand.New(rand.NewPCG(seed, 3)))
@@ -326,7 +328,7 @@ func TestATownAgainstNaiveReference(t *testing.T) {
 			}
 		})
 	}
-	for _, verdict := range []planner.Verdict{planner.Yes, planner.No, planner.Undecided} {
+	for _, verdict := range []frame.Verdict{frame.Yes, frame.No, frame.Undecided} {
 		if verdicts[verdict] < 100 {
 			t.Errorf("only %d cases were %s", verdicts[verdict], verdict)
 		}

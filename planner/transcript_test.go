@@ -16,8 +16,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"askcity/assistant/say"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -49,7 +51,7 @@ var thursday = time.Date(2026, 3, 19, 15, 0, 0, 0, time.UTC)
 type world struct {
 	site        sensors.Catalogue
 	now         time.Time
-	asker       planner.Asker
+	asker       plan.Asker
 	readings    map[string][]sensors.Reading
 	frames      map[string][]sensors.Frame
 	unreachable []string
@@ -153,7 +155,7 @@ func (w *world) apply(line string) {
 	case "now":
 		w.now = must(time.Parse(time.RFC3339, rest))
 	case "asker":
-		w.asker = planner.Asker{PersonalData: rest == "trusted", Define: rest == "trusted"}
+		w.asker = plan.Asker{PersonalData: rest == "trusted", Define: rest == "trusted"}
 	case "place":
 		place := w.place(fields[0])
 		for _, field := range fields[1:] {
@@ -243,13 +245,13 @@ func build(text string) *world {
 	return w
 }
 
-func ask(t testing.TB, p *planner.Planner, program string, now time.Time, asker planner.Asker) planner.Answer {
+func ask(t testing.TB, p *planner.Planner, program string, now time.Time, asker plan.Asker) say.Answer {
 	t.Helper()
 	parsed, err := divs.Parse(program)
 	if err != nil {
 		t.Fatal(err)
 	}
-	answer, err := p.Run(t.Context(), parsed, now, asker)
+	answer, err := say.Ask(t.Context(), p, parsed, now, asker)
 	if err != nil {
 		t.Fatalf("%s: %v", program, err)
 	}
@@ -257,14 +259,14 @@ func ask(t testing.TB, p *planner.Planner, program string, now time.Time, asker 
 }
 
 // outline writes the fields of an answer that are not its words.
-func outline(a planner.Answer) string {
+func outline(a say.Answer) string {
 	var fields []string
 	add := func(name string, items ...string) {
 		if text := strings.Join(items, ", "); text != "" {
 			fields = append(fields, strings.TrimSpace(name+" "+text))
 		}
 	}
-	if a.Status != planner.Answered {
+	if a.Status != say.Answered {
 		add("", string(a.Status))
 	}
 	add("", string(a.Verdict))

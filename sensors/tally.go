@@ -69,6 +69,9 @@ func (t *Tally) Needs() (from, to Time) { return t.start, t.end }
 // Reuse has the pieces written over those of an earlier tally.
 func (t *Tally) Reuse(pieces []Piece) { t.pieces = pieces[:0] }
 
+// Closed returns the pieces so far, without that of the latest reading.
+func (t *Tally) Closed() []Piece { return t.pieces }
+
 // Expect makes room for the pieces of so many more readings, if they are kept.
 func (t *Tally) Expect(readings int) {
 	if t.keepPieces {

@@ -16,9 +16,10 @@ import (
 	"golang.org/x/time/rate"
 
 	"askcity/assistant"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
-	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/sensors/feed"
 	"askcity/sensors/site"
 )
@@ -176,9 +177,9 @@ func (a *API) push(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (a *API) asker() (planner.Asker, error) {
+func (a *API) asker() (plan.Asker, error) {
 	settings, err := a.Settings()
-	return planner.Asker{ID: Front, PersonalData: settings.PersonalData, Define: settings.Define}, err
+	return plan.Asker{ID: Front, PersonalData: settings.PersonalData, Define: settings.Define}, err
 }
 
 func (a *API) ask(w http.ResponseWriter, r *http.Request) error {
@@ -231,18 +232,18 @@ func (a *API) alerts(w http.ResponseWriter, r *http.Request) error {
 	sent := false
 	err := a.Assistant.Watches().Deliver(r.Context(), watch.Courier{
 		Front: Front,
-		Access: func(context.Context, watch.Watch) (planner.Asker, bool, error) {
+		Access: func(context.Context, watch.Watch) (plan.Asker, bool, error) {
 			asker, err := a.asker()
 			return asker, true, err
 		},
 		Send: func(_ context.Context, alert watch.Alert) error {
 			sent = true
 			return errors.Join(json.NewEncoder(w).Encode(struct {
-				ID     int64          `json:"id"`
-				Watch  int            `json:"watch"`
-				At     time.Time      `json:"at"`
-				Text   string         `json:"text"`
-				Answer planner.Answer `json:"answer"`
+				ID     int64      `json:"id"`
+				Watch  int        `json:"watch"`
+				At     time.Time  `json:"at"`
+				Text   string     `json:"text"`
+				Answer say.Answer `json:"answer"`
 			}{alert.ID, alert.Watch.Number, alert.At, alert.Text, alert.Answer}), http.NewResponseController(w).Flush())
 		},
 	}, a.Now)

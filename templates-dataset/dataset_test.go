@@ -77,8 +77,8 @@ func TestEveryTemplateGivesWellTypedPrograms(t *testing.T) {
 		}
 	}
 	for _, f := range divs.Functions {
-		if !used[f.Name] {
-			t.Errorf("no template teaches %s", f.Name)
+		if used[f.Name] == f.Unspoken {
+			t.Errorf("%s: taught by a template: %t; marked as unspoken: %t", f.Name, used[f.Name], f.Unspoken)
 		}
 	}
 }

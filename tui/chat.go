@@ -9,8 +9,9 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/chart"
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
-	"askcity/planner"
+	"askcity/planner/frame"
 )
 
 // writeChat writes the welcome and the conversation, and returns the line at which its newest entry starts.
@@ -115,15 +116,15 @@ func writeQuestion(p *page, e *entry) {
 // verdictMark returns the sign and the colour of a reply.
 func verdictMark(t *theme, r *assistant.Reply) (string, lipgloss.Style) {
 	switch {
-	case r.Status == planner.Clarify:
+	case r.Status == say.Clarify:
 		return "…", t.plain
-	case r.Status == planner.Declined:
+	case r.Status == say.Declined:
 		return "·", t.plain
-	case r.Verdict == planner.Yes:
+	case r.Verdict == frame.Yes:
 		return "✓", t.yes
-	case r.Verdict == planner.No:
+	case r.Verdict == frame.No:
 		return "✗", t.no
-	case r.Verdict == planner.Undecided:
+	case r.Verdict == frame.Undecided:
 		return "?", t.undecided
 	}
 	return "▪", t.plain

@@ -8,7 +8,7 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/chart"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
 // A pane is one of the things that the screen can show.
@@ -76,7 +76,7 @@ func writeEvidence(p *page, r *assistant.Reply) {
 	}
 	readings := r.Readings()
 	if evidence.More > 0 {
-		readings = append(readings, "And "+planner.Counted(evidence.More, "more sensor")+". Ctrl+S saves the readings of all.")
+		readings = append(readings, "And "+say.Counted(evidence.More, "more sensor")+". Ctrl+S saves the readings of all.")
 	}
 	section("Readings", readings)
 	section("Rules that fired", evidence.Rules)
@@ -112,8 +112,8 @@ func writeGraph(p *page, r *assistant.Reply) {
 }
 
 // outline returns the graph without its LARS, which would hide its shape.
-func outline(step *planner.Step) *planner.Step {
-	bare := &planner.Step{Call: step.Call, Value: step.Value}
+func outline(step *say.Step) *say.Step {
+	bare := &say.Step{Call: step.Call, Value: step.Value}
 	for _, input := range step.Inputs {
 		bare.Inputs = append(bare.Inputs, outline(input))
 	}
@@ -121,7 +121,7 @@ func outline(step *planner.Step) *planner.Step {
 }
 
 // writeRules gives the LARS of each step, in the order in which they run.
-func writeRules(p *page, step *planner.Step) {
+func writeRules(p *page, step *say.Step) {
 	for _, input := range step.Inputs {
 		writeRules(p, input)
 	}

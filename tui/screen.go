@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
 const (
@@ -97,7 +97,7 @@ func more(arrow string, lines int) string {
 	if lines == 0 {
 		return ""
 	}
-	return arrow + " " + planner.Counted(lines, "line")
+	return arrow + " " + say.Counted(lines, "line")
 }
 
 // rule draws a line across the screen, with a styled text at its left and a note at its right.

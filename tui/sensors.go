@@ -11,8 +11,8 @@ import (
 
 	"askcity/assistant"
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/nlu/link"
-	"askcity/planner"
 	"askcity/sensors"
 )
 
@@ -73,9 +73,9 @@ func roughly(age time.Duration) string {
 	case age < time.Minute:
 		return "<1 min"
 	case age < 2*day:
-		return planner.Lasting(age.Truncate(time.Minute))
+		return say.Lasting(age.Truncate(time.Minute))
 	}
-	return planner.Lasting(age.Truncate(day))
+	return say.Lasting(age.Truncate(day))
 }
 
 // writeSensors lists the sensors that match the line being typed.
@@ -85,8 +85,8 @@ func (m *model) writeSensors(p *page) {
 		m.writeWelcome(p)
 		return
 	}
-	count := func(n int) string { return planner.Amount(float64(n), "") }
-	title := fmt.Sprintf("%s: %s reporting, %s not", planner.Counted(len(r.rows), "sensor"), count(len(r.rows)-r.silent), count(r.silent))
+	count := func(n int) string { return say.Amount(float64(n), "") }
+	title := fmt.Sprintf("%s: %s reporting, %s not", say.Counted(len(r.rows), "sensor"), count(len(r.rows)-r.silent), count(r.silent))
 	if filter := strings.Fields(link.Fold(m.prompt.Value())); len(filter) > 0 {
 		r.rows = slices.DeleteFunc(slices.Clone(r.rows), func(one row) bool {
 			return slices.ContainsFunc(filter, func(word string) bool { return !strings.Contains(one.text, word) })

@@ -16,6 +16,7 @@ import (
 	"askcity/assistant"
 	"askcity/nlu"
 	"askcity/planner"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/site"
@@ -63,7 +64,7 @@ func newSchool(t testing.TB) *school {
 	}
 	t.Cleanup(func() { folder.Close() })
 	catalogue, local := func() (*sensors.Catalogue, error) { return c, nil }, source.Local(history)
-	s.Config = Config{Asker: planner.Asker{ID: "local"}, Front: "terminal", Site: c.Name, Zone: c.Zone, Clock: clock, Colours: termenv.ANSI256, Output: &s.output,
+	s.Config = Config{Asker: plan.Asker{ID: "local"}, Front: "terminal", Site: c.Name, Zone: c.Zone, Clock: clock, Colours: termenv.ANSI256, Output: &s.output,
 		ParseMoment: func(text string, _ time.Time) (time.Time, error) { return time.Parse("2006-01-02 15:04", text) },
 		Assistant:   assistant.New(assistant.Config{Catalogue: catalogue, Source: local, Planner: planner.New(catalogue, local), Model: nlu.Embedded, DB: folder.DB})}
 	return s

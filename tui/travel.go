@@ -7,7 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"askcity/assistant"
-	"askcity/planner"
+	"askcity/planner/frame"
 	"askcity/sensors"
 )
 
@@ -124,7 +124,7 @@ func (m *model) lastReading() time.Time {
 // lastTooOld returns the time of the latest reading where an answer about now had only stale ones, or else zero.
 func lastTooOld(r *assistant.Reply) (last sensors.Time) {
 	for _, s := range r.Evidence.Sensors {
-		if r.Verdict != planner.Undecided || s.Coverage > 0 || s.Span.Start != sensors.At(r.At) {
+		if r.Verdict != frame.Undecided || s.Coverage > 0 || s.Span.Start != sensors.At(r.At) {
 			return 0
 		}
 		if s.Reading != nil && s.Reading.Time < s.Span.Start {

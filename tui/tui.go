@@ -17,14 +17,14 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/plain"
 	"askcity/assistant/watch"
-	"askcity/planner"
+	"askcity/planner/plan"
 	_ "askcity/tui/unasked" // see its comment
 )
 
 // Config is what the terminal UI works with.
 type Config struct {
 	Assistant *assistant.Assistant
-	Asker     planner.Asker
+	Asker     plan.Asker
 	Front     string // whose watches it shows
 	Site      string // the site's name
 	Zone      *time.Location
@@ -79,7 +79,7 @@ type alerted struct {
 func (c Config) courier(send func(tea.Msg)) watch.Courier {
 	return watch.Courier{
 		Front:  c.Front,
-		Access: func(context.Context, watch.Watch) (planner.Asker, bool, error) { return c.Asker, true, nil },
+		Access: func(context.Context, watch.Watch) (plan.Asker, bool, error) { return c.Asker, true, nil },
 		Send: func(ctx context.Context, alert watch.Alert) error {
 			_ = alert.Answer.Draw(ctx) // an alert without its chart is better than none
 			message := alerted{alert, make(chan struct{})}

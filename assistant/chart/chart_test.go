@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/sensors"
 )
 
@@ -24,9 +24,9 @@ var keep = flag.String("keep", "", "a folder to save the pictures in")
 var midnight = sensors.At(time.Date(2026, 3, 18, 0, 0, 0, 0, time.UTC))
 
 // library is a day of CO₂ with a peak at 14:20 and no readings from 06:00 to 09:00.
-func library() *planner.Chart {
-	c := &planner.Chart{Title: "CO₂ at Malmö Library", Unit: "ppm", Thresholds: []float64{1200},
-		Span: sensors.Span{Start: midnight, End: midnight.Add(24 * time.Hour)}, Lines: []planner.Line{{Label: "Malmö Library"}}}
+func library() *say.Chart {
+	c := &say.Chart{Title: "CO₂ at Malmö Library", Unit: "ppm", Thresholds: []float64{1200},
+		Span: sensors.Span{Start: midnight, End: midnight.Add(24 * time.Hour)}, Lines: []say.Line{{Label: "Malmö Library"}}}
 	for i := range 144 {
 		at := midnight.Add(time.Duration(i) * 10 * time.Minute)
 		reading := sensors.Reading{Time: at, Value: 430 + 982*math.Exp(-math.Pow(float64(i-86)/16, 2))}
@@ -44,14 +44,14 @@ func TestSparkline(t *testing.T) {
 	if got, want := Sparkline(library(), 16), "▁▁▁▁··▁▃▆█▇▃▂▁▁▁"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := Sparkline(nil, 16) + Sparkline(&planner.Chart{Span: library().Span}, 16); got != "" {
+	if got := Sparkline(nil, 16) + Sparkline(&say.Chart{Span: library().Span}, 16); got != "" {
 		t.Errorf("drew %q from nothing", got)
 	}
 }
 
 func TestSparklinesShareAScale(t *testing.T) {
 	c := library()
-	c.Lines = append(c.Lines, planner.Line{Label: "Hall", Pieces: []sensors.Piece{{Reading: sensors.Reading{Value: 900}, From: c.Span.Start, Until: c.Span.End}}})
+	c.Lines = append(c.Lines, say.Line{Label: "Hall", Pieces: []sensors.Piece{{Reading: sensors.Reading{Value: 900}, From: c.Span.Start, Until: c.Span.End}}})
 	if got, want := strings.Join(Sparklines(c, 16, 2), "\n"), "▁▁▁▁··▁▃▆█▇▃▂▁▁▁  Malmö Library\n▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄  Hall"; got != want {
 		t.Errorf("got\n%s", got)
 	}
@@ -99,7 +99,7 @@ func TestAThresholdKeepsItsDecimals(t *testing.T) {
 	}
 }
 
-func picture(t *testing.T, name string, c *planner.Chart) []byte {
+func picture(t *testing.T, name string, c *say.Chart) []byte {
 	var out bytes.Buffer
 	if err := PNG(&out, c, time.UTC); err != nil {
 		t.Fatal(err)
@@ -127,10 +127,10 @@ func TestAnyChartFitsItsScreen(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range 300 {
 		length := sensors.Time(math.Pow(10, 1+10*random.Float64()))
-		c := &planner.Chart{Title: "\x1b[31m" + strings.Repeat("図", random.IntN(60)), Span: sensors.Span{Start: midnight, End: midnight + length}}
+		c := &say.Chart{Title: "\x1b[31m" + strings.Repeat("図", random.IntN(60)), Span: sensors.Span{Start: midnight, End: midnight + length}}
 		size := math.Pow(10, float64(random.IntN(30)-12)) * float64(random.IntN(3)-1)
 		for range 1 + random.IntN(9) {
-			line := planner.Line{Label: "Room\n" + strings.Repeat("x", random.IntN(30))}
+			line := say.Line{Label: "Room\n" + strings.Repeat("x", random.IntN(30))}
 			for at := midnight; at < c.Span.End; at += length/50 + 1 {
 				line.Pieces = append(line.Pieces, sensors.Piece{Reading: sensors.Reading{Time: at, Value: size * random.NormFloat64()}, From: at, Until: at + length/50})
 			}
@@ -153,12 +153,12 @@ func TestAnyChartFitsItsScreen(t *testing.T) {
 // BenchmarkPNG draws one smooth line, and the most jagged lines that a chart has.
 func BenchmarkPNG(b *testing.B) {
 	random, jagged := rand.New(rand.NewPCG(1, 2)), library()
-	jagged.Lines = make([]planner.Line, MaxLines)
+	jagged.Lines = make([]say.Line, MaxLines)
 	for i := range 1440 * MaxLines {
 		at, line := midnight.Add(time.Duration(i%1440)*time.Minute), &jagged.Lines[i/1440]
 		line.Pieces = append(line.Pieces, sensors.Piece{Reading: sensors.Reading{Time: at, Value: 800 + 150*random.NormFloat64()}, From: at, Until: at.Add(time.Minute)})
 	}
-	for i, c := range []*planner.Chart{library(), jagged} {
+	for i, c := range []*say.Chart{library(), jagged} {
 		b.Run([]string{"smooth", "jagged"}[i], func(b *testing.B) {
 			for b.Loop() {
 				if err := PNG(io.Discard, c, time.UTC); err != nil {

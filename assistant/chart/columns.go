@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/sensors"
 )
 
@@ -22,7 +22,7 @@ func (c column) empty() bool   { return c.time == 0 }
 func (c column) mean() float64 { return c.sum / c.time }
 
 // columns cuts the span into n slices. A slice in which no reading was in force is empty.
-func columns(span sensors.Span, n int, lines ...planner.Line) []column {
+func columns(span sensors.Span, n int, lines ...say.Line) []column {
 	cut := make([]column, n)
 	width := float64(max(1, span.End-span.Start)) / float64(n)
 	for _, line := range lines {
@@ -49,12 +49,12 @@ func columns(span sensors.Span, n int, lines ...planner.Line) []column {
 func finite(value float64) bool { return math.Abs(value) < 1e300 }
 
 // Drawable reports whether there is a chart, with a span and a reading to draw.
-func Drawable(c *planner.Chart) bool {
+func Drawable(c *say.Chart) bool {
 	return c != nil && c.Span.End > c.Span.Start && !columns(c.Span, 1, c.Lines...)[0].empty()
 }
 
 // valueScale covers the readings, the thresholds and the deciding moment.
-func valueScale(c *planner.Chart) Scale {
+func valueScale(c *say.Chart) Scale {
 	all := columns(c.Span, 1, c.Lines...)[0]
 	values := append([]float64{all.low, all.high}, c.Thresholds...)
 	if c.Moment != nil {
@@ -65,7 +65,7 @@ func valueScale(c *planner.Chart) Scale {
 
 // Sparkline draws the mean of the chart's lines in width characters, with a dot for each
 // gap. It is empty where there is nothing to draw.
-func Sparkline(c *planner.Chart, width int) string {
+func Sparkline(c *say.Chart, width int) string {
 	if !Drawable(c) || width < 1 {
 		return ""
 	}
@@ -74,7 +74,7 @@ func Sparkline(c *planner.Chart, width int) string {
 
 // Sparklines draws a sparkline for each of the chart's first lines, all on one scale. Where the
 // chart has several, each is followed by its label.
-func Sparklines(c *planner.Chart, width, most int) []string {
+func Sparklines(c *say.Chart, width, most int) []string {
 	if !Drawable(c) || width < 1 {
 		return nil
 	}

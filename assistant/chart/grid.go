@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
+	"askcity/planner/frame"
 )
 
 // A mark is how one region of a pattern is drawn. Each has its own shape as well as its colour.
@@ -38,13 +39,13 @@ var marks = [...]mark{
 	markUndecided: {"undecided", '?', '?', InkAxis, Muted},
 }
 
-func markOf(c planner.Cell) int {
+func markOf(c say.Cell) int {
 	switch {
-	case c.Verdict == planner.Yes:
+	case c.Verdict == frame.Yes:
 		return markUsually
-	case c.Verdict == planner.Mixed:
+	case c.Verdict == say.Mixed:
 		return markMixed
-	case c.Verdict != planner.No:
+	case c.Verdict != frame.No:
 		return markUndecided
 	case c.Held > 0:
 		return markRarely
@@ -125,7 +126,7 @@ func ruler(labels []string, step, longest, width int) string {
 // GridText draws a pattern with a row for each place and a column for each slot, in at most the
 // screen's width and height. It says how many places and slots it had no room for, and is empty
 // where there is room for none.
-func GridText(g *planner.Grid, screen Screen) string {
+func GridText(g *say.Grid, screen Screen) string {
 	if g == nil || len(g.Places) == 0 || len(g.Slots) == 0 || screen.Width < 30 || screen.Height < 6 {
 		return ""
 	}
@@ -170,7 +171,7 @@ func GridText(g *planner.Grid, screen Screen) string {
 	return strings.Join(append(lines, used.legend(screen, func(m mark) rune { return m.block })), "\n")
 }
 
-func leftOut(g *planner.Grid, rows, slots int) string {
+func leftOut(g *say.Grid, rows, slots int) string {
 	var parts []string
 	if rows < len(g.Places) {
 		parts = append(parts, fmt.Sprintf("%d of %d places", rows, len(g.Places)))
@@ -188,7 +189,7 @@ func leftOut(g *planner.Grid, rows, slots int) string {
 const mostRows = 40
 
 // GridPNG draws the same grid as GridText, for up to 40 places and 168 slots.
-func GridPNG(w io.Writer, g *planner.Grid) error {
+func GridPNG(w io.Writer, g *say.Grid) error {
 	if g == nil || len(g.Places) == 0 || len(g.Slots) == 0 {
 		return errors.New("there is no pattern to draw")
 	}

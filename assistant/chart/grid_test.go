@@ -10,21 +10,22 @@ import (
 	"testing"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
+	"askcity/planner/frame"
 	"askcity/sensors"
 )
 
-func roads() (*planner.Grid, *planner.Regions) {
-	usual, rare, never := planner.Cell{Verdict: planner.Yes, Held: 9}, planner.Cell{Verdict: planner.No, Held: 1}, planner.Cell{Verdict: planner.No}
-	return &planner.Grid{
+func roads() (*say.Grid, *say.Regions) {
+	usual, rare, never := say.Cell{Verdict: frame.Yes, Held: 9}, say.Cell{Verdict: frame.No, Held: 1}, say.Cell{Verdict: frame.No}
+	return &say.Grid{
 		Title:     "Congested",
 		Places:    []string{"Mill Road", "Quay", "Ring"},
 		Positions: []*sensors.Position{{Latitude: 0.02}, {Longitude: 0.02}, nil},
 		Slots:     []string{"weekdays 07:00", "weekdays 08:00", "weekdays 09:00", "weekends 07:00"},
-		Cells: [][]planner.Cell{
-			{usual, usual, usual, usual}, {rare, never, never, rare}, {{Verdict: planner.Mixed}, {Verdict: planner.Undecided}, usual, never},
+		Cells: [][]say.Cell{
+			{usual, usual, usual, usual}, {rare, never, never, rare}, {{Verdict: say.Mixed}, {Verdict: frame.Undecided}, usual, never},
 		},
-	}, &planner.Regions{Yes: []string{"Mill Road"}, No: []string{"Quay"}, Mixed: []string{"Ring"}}
+	}, &say.Regions{Yes: []string{"Mill Road"}, No: []string{"Quay"}, Mixed: []string{"Ring"}}
 }
 
 func TestPatternsInATerminal(t *testing.T) {
@@ -73,13 +74,13 @@ func TestPatternPNGsColourTheRegions(t *testing.T) {
 func TestAnyPatternFitsItsScreen(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 7))
 	for range 300 {
-		g, regions := &planner.Grid{Title: strings.Repeat("図\x1b[2J", r.IntN(30))}, &planner.Regions{}
+		g, regions := &say.Grid{Title: strings.Repeat("図\x1b[2J", r.IntN(30))}, &say.Regions{}
 		for i := range 1 + r.IntN(200) {
 			g.Slots = append(g.Slots, []string{fmt.Sprintf("day %d %02d:00", i/24, i%24), "September–December", ""}[r.IntN(3)])
 		}
 		for i := range r.IntN(40) {
 			name := fmt.Sprint(strings.Repeat("道\n", r.IntN(20)), i)
-			g.Places, regions.Yes, g.Cells = append(g.Places, name), append(regions.Yes, name), append(g.Cells, make([]planner.Cell, len(g.Slots)))
+			g.Places, regions.Yes, g.Cells = append(g.Places, name), append(regions.Yes, name), append(g.Cells, make([]say.Cell, len(g.Slots)))
 			g.Positions = append(g.Positions, &sensors.Position{Latitude: float64(r.IntN(3)), Longitude: float64(r.IntN(3))})
 		}
 		screen := Screen{Width: 20 + r.IntN(120), Height: 4 + r.IntN(30)}

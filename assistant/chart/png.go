@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
 )
 
 var gapColour = color.NRGBA{108, 117, 125, 45}
 
 // PNG draws the chart with its thresholds, its gaps and the moment that decided the answer.
-func PNG(w io.Writer, c *planner.Chart, zone *time.Location) error {
+func PNG(w io.Writer, c *say.Chart, zone *time.Location) error {
 	if !Drawable(c) {
 		return errors.New("there are no readings to draw")
 	}
@@ -107,7 +107,7 @@ func drawThreshold(canvas *Canvas, axes Axes, threshold float64, unit string) {
 	drawNote(canvas, axes, amount(threshold, unit), axes.Left, y-14, Accent)
 }
 
-func drawMoment(canvas *Canvas, axes Axes, c *planner.Chart, zone *time.Location) {
+func drawMoment(canvas *Canvas, axes Axes, c *say.Chart, zone *time.Location) {
 	if c.Moment == nil || !finite(c.Moment.Value) {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
 // A spot is a place on a map, in degrees of latitude east and south of the map's corner.
@@ -28,7 +28,7 @@ type atlas struct {
 	note          string
 }
 
-func newAtlas(g *planner.Grid, regions *planner.Regions) (a atlas) {
+func newAtlas(g *say.Grid, regions *say.Regions) (a atlas) {
 	if g == nil || regions == nil {
 		return a
 	}
@@ -62,11 +62,11 @@ func (a atlas) drawable() bool { return a.width > 0 || a.height > 0 }
 func (a atlas) fit(width, height float64) float64 { return min(width/a.width, height/a.height) }
 
 // Mappable reports whether a pattern's places lie at two positions or more.
-func Mappable(g *planner.Grid, regions *planner.Regions) bool { return newAtlas(g, regions).drawable() }
+func Mappable(g *say.Grid, regions *say.Regions) bool { return newAtlas(g, regions).drawable() }
 
 // MapText draws the grid's places where they lie, north up, each marked with its region. It fills
 // at most the screen, and is empty where there is no room or no map.
-func MapText(g *planner.Grid, regions *planner.Regions, screen Screen) string {
+func MapText(g *say.Grid, regions *say.Regions, screen Screen) string {
 	a := newAtlas(g, regions)
 	if !a.drawable() || screen.Width < 30 || screen.Height < 6 {
 		return ""
@@ -91,7 +91,7 @@ func MapText(g *planner.Grid, regions *planner.Regions, screen Screen) string {
 }
 
 // MapPNG draws the same map as MapText, and names as many places as there is room for.
-func MapPNG(w io.Writer, g *planner.Grid, regions *planner.Regions) error {
+func MapPNG(w io.Writer, g *say.Grid, regions *say.Regions) error {
 	a := newAtlas(g, regions)
 	if !a.drawable() {
 		return errors.New("there is no map to draw: the places need positions")
@@ -131,7 +131,7 @@ func MapPNG(w io.Writer, g *planner.Grid, regions *planner.Regions) error {
 
 // PatternText draws a pattern's answer for a terminal: as a map where it divides more places than
 // a grid has room for, and otherwise as a grid. It is empty for any other answer.
-func PatternText(answer *planner.Answer, screen Screen) string {
+func PatternText(answer *say.Answer, screen Screen) string {
 	if Mappable(answer.Grid, answer.Regions) && len(answer.Grid.Places) > screen.Height-5 {
 		return MapText(answer.Grid, answer.Regions, screen)
 	}
@@ -139,7 +139,7 @@ func PatternText(answer *planner.Answer, screen Screen) string {
 }
 
 // PatternPNG chooses between a map and a grid as PatternText does.
-func PatternPNG(w io.Writer, answer *planner.Answer) error {
+func PatternPNG(w io.Writer, answer *say.Answer) error {
 	if Mappable(answer.Grid, answer.Regions) && len(answer.Grid.Places) > mostRows {
 		return MapPNG(w, answer.Grid, answer.Regions)
 	}

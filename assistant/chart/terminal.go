@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
 // An Ink is a part of a terminal chart that may have its own colour. The lines take
@@ -40,7 +40,7 @@ type cell struct {
 // Terminal draws the chart in Braille dots, with axes, a dashed line for each threshold, a dot
 // for the deciding moment, and each gap shaded on the time axis. It fills at most the screen's
 // width and height; where that is too little, it is a sparkline.
-func Terminal(c *planner.Chart, screen Screen) string {
+func Terminal(c *say.Chart, screen Screen) string {
 	if !Drawable(c) || screen.Width < 30 || screen.Height < 6 {
 		return Sparkline(c, min(screen.Width, 24))
 	}
@@ -66,7 +66,7 @@ func Terminal(c *planner.Chart, screen Screen) string {
 	return out.String()
 }
 
-func valueLabels(c *planner.Chart, scale Scale, height int) []string {
+func valueLabels(c *say.Chart, scale Scale, height int) []string {
 	labels := make([]string, height)
 	for i, value := range append([]float64{scale.Low, scale.High}, c.Thresholds...) {
 		text := label(value, (scale.High-scale.Low)/10)
@@ -80,7 +80,7 @@ func valueLabels(c *planner.Chart, scale Scale, height int) []string {
 
 // heading gives the title, and the legend beside it or else under it. Where there is no room to
 // name the lines, it reports that they are to be drawn as one, and says so.
-func (s Screen) heading(c *planner.Chart) (text string, merged bool) {
+func (s Screen) heading(c *say.Chart) (text string, merged bool) {
 	const shortestEntry = 24
 	text = plain.Shorten(plain.Line(title(c)), s.Width)
 	if len(c.Lines) == 1 {
@@ -106,7 +106,7 @@ func (s Screen) heading(c *planner.Chart) (text string, merged bool) {
 	return text + key, merged
 }
 
-func title(c *planner.Chart) string {
+func title(c *say.Chart) string {
 	if c.Unit == "" {
 		return c.Title
 	}
@@ -114,7 +114,7 @@ func title(c *planner.Chart) string {
 }
 
 // drawnLines returns the columns of each line, or of all as one.
-func drawnLines(c *planner.Chart, n int, merged bool) (lines [][]column) {
+func drawnLines(c *say.Chart, n int, merged bool) (lines [][]column) {
 	if merged {
 		return [][]column{columns(c.Span, n, c.Lines...)}
 	}
@@ -124,7 +124,7 @@ func drawnLines(c *planner.Chart, n int, merged bool) (lines [][]column) {
 	return lines
 }
 
-func plot(c *planner.Chart, scale Scale, width, height int, merged bool) [][]cell {
+func plot(c *say.Chart, scale Scale, width, height int, merged bool) [][]cell {
 	const braille = 0x2800
 	dots := [4][2]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
 	level := func(value float64) int { return 4*height - 1 - scale.step(value, 4*height) }
@@ -168,7 +168,7 @@ func (s Screen) paintRow(cells []cell) string {
 	return strings.TrimRight(out.String(), " ")
 }
 
-func timeAxis(c *planner.Chart, zone *time.Location, width int) (axis, labels string) {
+func timeAxis(c *say.Chart, zone *time.Location, width int) (axis, labels string) {
 	line := slices.Repeat([]rune{'─'}, width)
 	for _, tick := range TimeTicks(c.Span, zone, width/11) {
 		x := timeScale(c.Span).step(tick.Value, width)

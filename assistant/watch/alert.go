@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/sensors"
 )
 
@@ -20,22 +22,22 @@ type Alert struct {
 	Text  string    // the whole message
 	// Answer is the watch's question as it stood then, with its evidence and its chart.
 	// Where it is Personal, so is the alert.
-	Answer planner.Answer
+	Answer say.Answer
 }
 
 // word puts an event into words. It does so only now, under the owner's present access, so
 // that the outbox holds no readings and no personal data.
-func (b *Board) word(ctx context.Context, w Watch, p parcel, asker planner.Asker, now time.Time) (alert Alert, allowed bool, err error) {
+func (b *Board) word(ctx context.Context, w Watch, p parcel, asker plan.Asker, now time.Time) (alert Alert, allowed bool, err error) {
 	catalogue, err := b.config.Catalogue()
 	if err != nil {
 		return alert, false, err
 	}
 	alert = Alert{ID: p.id, Watch: w, Kind: p.Kind, At: p.At.In(catalogue.Zone)}
 	if p.Kind != Broken {
-		if alert.Answer, err = b.config.Planner.Run(ctx, w.Program, alert.At, asker); err != nil {
+		if alert.Answer, err = say.Ask(ctx, b.config.Planner, w.Program, alert.At, asker); err != nil {
 			return alert, false, err
 		}
-		if alert.Answer.Status != planner.Answered && w.personalData && !asker.PersonalData {
+		if alert.Answer.Status != say.Answered && w.personalData && !asker.PersonalData {
 			return alert, false, nil
 		}
 	}
@@ -47,7 +49,7 @@ func (b *Board) word(ctx context.Context, w Watch, p parcel, asker planner.Asker
 		happened, detail = "lost a sensor", "No fresh readings of "+sensorNames(catalogue, p.Sensors)+"."
 	case p.Kind == Resumed:
 		happened, detail = "has a sensor back", "There are fresh readings of "+sensorNames(catalogue, p.Sensors)+" again."
-	case p.Kind == Cleared && alert.Answer.Verdict == planner.Undecided:
+	case p.Kind == Cleared && alert.Answer.Verdict == frame.Undecided:
 		happened = "can no longer be confirmed, as it stood"
 	}
 	when := divs.Span{Start: alert.At, End: alert.At}.Describe(now.In(catalogue.Zone))
@@ -71,5 +73,5 @@ func sensorNames(catalogue *sensors.Catalogue, ids []string) string {
 		}
 		names = append(names, name)
 	}
-	return planner.ListSome(names, most)
+	return say.ListSome(names, most)
 }

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"askcity/planner"
+	"askcity/assistant/say"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -63,9 +64,9 @@ func (b *Board) Check(ctx context.Context, front string, now time.Time) error {
 		if c.err == nil {
 			c.err = b.advance(ctx, &c, recent, outages, sensors.At(now))
 		}
-		var refusal *planner.Refusal
+		var refusal *plan.Refusal
 		if errors.As(c.err, &refusal) {
-			c.breakDown(refusal.Answer.Text, sensors.At(now))
+			c.breakDown(say.Refused(refusal).Text, sensors.At(now))
 		} else if c.err != nil && failure == nil {
 			failure = fmt.Errorf("watch %d of %s: %w", c.Number, c.Owner.ID, c.err)
 		}

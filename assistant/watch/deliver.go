@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"time"
 
-	"askcity/planner"
+	"askcity/planner/plan"
 	"askcity/sensors"
 )
 
@@ -26,7 +26,7 @@ type Courier struct {
 	Front string
 	// Access says what a watch's owner may see now, and is asked at every alert. Where allowed
 	// is false the alert is dropped. After an error it is tried again.
-	Access func(ctx context.Context, w Watch) (asker planner.Asker, allowed bool, err error)
+	Access func(ctx context.Context, w Watch) (asker plan.Asker, allowed bool, err error)
 	// Send delivers an alert. After an error it is tried again, and the watch's later alerts wait.
 	Send func(ctx context.Context, alert Alert) error
 	// Report, if set, hears of each round of Serve that fails in a new way.

@@ -9,6 +9,8 @@ import (
 
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/sensors"
 	"askcity/sensors/quantity"
 )
@@ -26,7 +28,7 @@ type query struct {
 }
 
 func (b *Board) compile(w Watch, catalogue *sensors.Catalogue) (*query, error) {
-	asker := planner.Asker{ID: w.Owner.ID, PersonalData: w.personalData}
+	asker := plan.Asker{ID: w.Owner.ID, PersonalData: w.personalData}
 	standing, err := b.config.Planner.Stand(w.Program, asker)
 	if err != nil {
 		return nil, err
@@ -110,10 +112,10 @@ func (q *query) observe(ctx context.Context, heard hearing, at sensors.Time, fir
 	o = observation{at: at, silent: heard.silentAt(at)}
 	o.deaf = len(o.silent) > 0 && len(o.silent) == len(q.sensors)
 	instant := time.UnixMilli(int64(at))
-	if o.verdict, err = q.standing.Verdict(ctx, instant); err != nil || o.verdict != planner.No || !firing || q.eased == nil {
+	if o.verdict, err = q.standing.Verdict(ctx, instant); err != nil || o.verdict != frame.No || !firing || q.eased == nil {
 		return o, err
 	}
 	eased, err := q.eased.Verdict(ctx, instant)
-	o.distant = eased == planner.No
+	o.distant = eased == frame.No
 	return o, err
 }

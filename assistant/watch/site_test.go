@@ -12,6 +12,8 @@ import (
 	"askcity/internal/fixture"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/importer"
@@ -35,7 +37,7 @@ func openBoard(tb testing.TB, path, configDir string) (*site.Site, *Board) {
 
 func collector(alerts *[]Alert) Courier {
 	return Courier{
-		Access: func(context.Context, Watch) (planner.Asker, bool, error) { return planner.Asker{}, true, nil },
+		Access: func(context.Context, Watch) (plan.Asker, bool, error) { return plan.Asker{}, true, nil },
 		Send:   func(_ context.Context, alert Alert) error { *alerts = append(*alerts, alert); return nil },
 	}
 }
@@ -46,7 +48,7 @@ func TestDemoWatchesFireFromTheSimulation(t *testing.T) {
 	program, err := divs.Parse("filter_location[Malmö University] filter_sensor[occupancy] above[20]")
 	check(t, err)
 	night := time.Date(2026, 3, 17, 2, 0, 0, 0, time.UTC)
-	_, err = board.Add(t.Context(), Watch{Program: program}, planner.Asker{}, night)
+	_, err = board.Add(t.Context(), Watch{Program: program}, plan.Asker{}, night)
 	check(t, err)
 
 	_, board = openBoard(t, "demo", configDir)
@@ -55,7 +57,7 @@ func TestDemoWatchesFireFromTheSimulation(t *testing.T) {
 	check(t, board.Check(t.Context(), "", later()))
 	check(t, board.Deliver(t.Context(), collector(&alerts), later))
 	alerts = slices.DeleteFunc(alerts, func(a Alert) bool { return a.Kind != Fired })
-	if len(alerts) < 2 || slices.ContainsFunc(alerts, func(a Alert) bool { return a.Answer.Verdict != planner.Yes }) {
+	if len(alerts) < 2 || slices.ContainsFunc(alerts, func(a Alert) bool { return a.Answer.Verdict != frame.Yes }) {
 		t.Errorf("three working days gave %+v", alerts)
 	}
 }
@@ -104,7 +106,7 @@ func BenchmarkAarhusFeed(b *testing.B) {
 		all := city.SensorsOf(kind[0])
 		program, err := divs.Parse(fmt.Sprintf("%s filter_sensor[%s] %s", divs.NewCall("filter_location", all[i%len(all)].Place), kind[0], kind[1]))
 		check(b, err)
-		_, err = board.Add(ctx, Watch{Owner: Owner{ID: fmt.Sprint(i / 10)}, Program: program}, planner.Asker{}, now)
+		_, err = board.Add(ctx, Watch{Owner: Owner{ID: fmt.Sprint(i / 10)}, Program: program}, plan.Asker{}, now)
 		check(b, err)
 	}
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"askcity/planner"
+	"askcity/planner/frame"
 	"askcity/sensors"
 )
 
@@ -49,7 +49,7 @@ type State struct {
 // An observation is how a watch's question stood at one instant.
 type observation struct {
 	at      sensors.Time
-	verdict planner.Verdict
+	verdict frame.Verdict
 	distant bool     // the verdict is no by a clear margin
 	silent  []string // of its sensors
 	deaf    bool     // all of them are
@@ -88,7 +88,7 @@ func (s *State) observeSensors(o observation) (events []event) {
 // or one dead sensor among many would keep the watch from ever firing again.
 func (s *State) observeVerdict(o observation) []event {
 	switch {
-	case o.verdict == planner.Yes && !s.Firing:
+	case o.verdict == frame.Yes && !s.Firing:
 		if o.at.Sub(s.Cleared) < max(relapseWindow, 2*s.backOff()) {
 			s.Relapses = min(s.Relapses+1, maxRelapses)
 		} else {
@@ -96,7 +96,7 @@ func (s *State) observeVerdict(o observation) []event {
 		}
 		s.Firing = true
 		return []event{{Kind: Fired, At: o.at}}
-	case o.verdict == planner.Yes, !s.Firing, o.deaf:
+	case o.verdict == frame.Yes, !s.Firing, o.deaf:
 		s.Calm = 0
 		return nil
 	case s.Calm == 0 || o.at < s.Calm:

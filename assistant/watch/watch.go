@@ -15,6 +15,8 @@ import (
 
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -88,11 +90,11 @@ func (e *QuotaError) Error() string {
 
 // Add stores a watch of which Owner, Channel, Question and Program are set, and returns it
 // complete. What holds now is its starting state, and raises no alert. The error may be a
-// *planner.Refusal, a *DuplicateError or a *QuotaError.
+// *plan.Refusal, a *DuplicateError or a *QuotaError.
 //
 // Where now is a past time that is being replayed, the caller sets Created to the real time. Checks
 // in the replay then raise alerts, but the first after Created starts afresh from there.
-func (b *Board) Add(ctx context.Context, w Watch, asker planner.Asker, now time.Time) (Watch, error) {
+func (b *Board) Add(ctx context.Context, w Watch, asker plan.Asker, now time.Time) (Watch, error) {
 	w.Created, w.personalData = max(w.Created, sensors.At(now)), asker.PersonalData
 	catalogue, err := b.config.Catalogue()
 	if err != nil {
@@ -117,7 +119,7 @@ func (b *Board) start(ctx context.Context, state *State, q *query, at sensors.Ti
 	}
 	heard, err := b.listen(ctx, q.sensors, sensors.Span{Start: at - 1, End: at})
 	if err == nil {
-		*state = State{Seen: at, Alerted: at, Firing: verdict == planner.Yes, Silent: heard.silentAt(at)}
+		*state = State{Seen: at, Alerted: at, Firing: verdict == frame.Yes, Silent: heard.silentAt(at)}
 	}
 	return err
 }

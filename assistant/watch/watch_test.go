@@ -17,6 +17,7 @@ import (
 
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -87,7 +88,7 @@ func (r *rig) must(err error) {
 func (r *rig) add(owner Owner, text string) (Watch, error) {
 	program, err := divs.Parse(text)
 	r.must(err)
-	return r.board.Add(r.Context(), Watch{Owner: owner, Question: "too hot?", Program: program}, planner.Asker{ID: owner.ID}, r.now)
+	return r.board.Add(r.Context(), Watch{Owner: owner, Question: "too hot?", Program: program}, plan.Asker{ID: owner.ID}, r.now)
 }
 
 func (r *rig) watch(text string) Watch {
@@ -98,8 +99,8 @@ func (r *rig) watch(text string) Watch {
 
 func (r *rig) courier() Courier {
 	return Courier{Front: ann.Front,
-		Access: func(_ context.Context, w Watch) (planner.Asker, bool, error) {
-			return planner.Asker{ID: w.Owner.ID}, true, nil
+		Access: func(_ context.Context, w Watch) (plan.Asker, bool, error) {
+			return plan.Asker{ID: w.Owner.ID}, true, nil
 		},
 		Send: func(_ context.Context, alert Alert) error {
 			r.mutex.Lock()
@@ -220,7 +221,7 @@ func TestAWatchSetInAReplayTellsNothingOfTheTimeBeforeItWasMade(t *testing.T) {
 	r := newRig(t)
 	program, err := divs.Parse(hot)
 	r.must(err)
-	_, err = r.board.Add(t.Context(), Watch{Owner: ann, Program: program, Created: sensors.At(noon.Add(30 * time.Minute))}, planner.Asker{}, noon)
+	_, err = r.board.Add(t.Context(), Watch{Owner: ann, Program: program, Created: sensors.At(noon.Add(30 * time.Minute))}, plan.Asker{}, noon)
 	r.must(err)
 	r.play("30 20", r.round)
 	r.play("30 20 20 20 20 30", func() {})
@@ -279,7 +280,7 @@ func TestAccessIsCheckedAtEachAlert(t *testing.T) {
 	r.watch(hot)
 	r.play("30", func() { r.must(r.board.Check(t.Context(), ann.Front, r.now)) })
 	barred := r.courier()
-	barred.Access = func(context.Context, Watch) (planner.Asker, bool, error) { return planner.Asker{}, false, nil }
+	barred.Access = func(context.Context, Watch) (plan.Asker, bool, error) { return plan.Asker{}, false, nil }
 	r.must(r.board.Deliver(t.Context(), barred, r.clock))
 	r.play("20", r.round)
 	r.expect("cleared 12:10")

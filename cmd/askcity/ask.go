@@ -17,7 +17,8 @@ import (
 
 	"askcity/assistant"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
+	"askcity/planner/frame"
 )
 
 type askOptions struct {
@@ -98,13 +99,13 @@ func (o *askOptions) answerOne(cmd *cobra.Command, s *openSite, a *assistant.Ass
 	if err := printReply(cmd, reply, o.json); err != nil {
 		return err
 	}
-	if reply.Verdict == planner.Undecided && !o.json {
+	if reply.Verdict == frame.Undecided && !o.json {
 		noteOutdated(cmd, s, a)
 	}
-	if reply.Status == planner.Clarify && !o.json {
+	if reply.Status == say.Clarify && !o.json {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Ask again in full, or use askcity chat, where a number picks an option.")
 	}
-	if reply.Status == planner.Answered && strings.HasSuffix(reply.Program, " watch") {
+	if reply.Status == say.Answered && strings.HasSuffix(reply.Program, " watch") {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Its alerts appear in askcity chat, including those raised in the meantime.")
 	}
 	return errors.Join(

@@ -17,7 +17,8 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/plain"
 	"askcity/assistant/watch"
-	"askcity/planner"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/tui"
 )
 
@@ -95,7 +96,7 @@ func chatByLines(cmd *cobra.Command, s *openSite, a *assistant.Assistant, asJSON
 	noteOnce := sync.OnceFunc(func() { noteOutdated(cmd, s, a) })
 	return answerLines(cmd, ask, func(reply assistant.Reply) error {
 		err := printReply(cmd, reply, asJSON)
-		if reply.Verdict == planner.Undecided && !asJSON {
+		if reply.Verdict == frame.Undecided && !asJSON {
 			noteOnce()
 		}
 		return err
@@ -106,7 +107,7 @@ func chatByLines(cmd *cobra.Command, s *openSite, a *assistant.Assistant, asJSON
 func serveAlerts(ctx context.Context, board *watch.Board, now func() time.Time, w io.Writer) (stop func()) {
 	courier := watch.Courier{
 		Front:  terminal,
-		Access: func(context.Context, watch.Watch) (planner.Asker, bool, error) { return localUser, true, nil },
+		Access: func(context.Context, watch.Watch) (plan.Asker, bool, error) { return localUser, true, nil },
 		Send: func(_ context.Context, alert watch.Alert) error {
 			_, err := fmt.Fprintln(w, hanging(alert.Text))
 			return err

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"askcity/assistant"
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
 // longestLine is how much of a line is kept: more than any question that the parser accepts,
@@ -38,7 +38,7 @@ func answerLines(cmd *cobra.Command, ask func(string) (assistant.Reply, error), 
 		case line := <-lines:
 			reply, err := ask(line)
 			if err != nil {
-				reply = assistant.Reply{Answer: planner.Answer{Status: planner.Declined, Text: "I could not answer that: " + err.Error()}}
+				reply = assistant.Reply{Answer: say.Answer{Status: say.Declined, Text: "I could not answer that: " + err.Error()}}
 				if failure == nil {
 					failure = fmt.Errorf("line %d: %w", number, err)
 				}

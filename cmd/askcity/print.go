@@ -11,10 +11,10 @@ import (
 	"askcity/assistant"
 	"askcity/assistant/chart"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 )
 
-func printJSON(w io.Writer, answer planner.Answer) error {
+func printJSON(w io.Writer, answer say.Answer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(answer)

@@ -9,7 +9,7 @@ import (
 
 	"askcity/assistant"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
 )
 
@@ -57,7 +57,7 @@ func runCommand() *cobra.Command {
 
 func (o *runOptions) print(cmd *cobra.Command, reply assistant.Reply) error {
 	if o.dot {
-		if reply.Status != planner.Answered {
+		if reply.Status != say.Answered {
 			return errors.New(plain.Text(reply.Text))
 		}
 		if reply.Graph == nil {

@@ -14,6 +14,7 @@ import (
 
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/site"
@@ -22,7 +23,7 @@ import (
 )
 
 // localUser is whoever runs the command. They can read the site's files, so nothing is kept from them.
-var localUser = planner.Asker{ID: "local", PersonalData: true, Define: true}
+var localUser = plan.Asker{ID: "local", PersonalData: true, Define: true}
 
 // siteFlags are the flags with which a command opens a site.
 type siteFlags struct {

@@ -95,7 +95,7 @@ func (s Stack) misfit(f *Function) string {
 	}
 	var wanted []string
 	for _, signature := range f.Signatures {
-		if signature.In != Edit {
+		if signature.In != Edit && signature.In != Buckets && signature.In != ConditionBuckets { // which are series and conditions too
 			wanted = append(wanted, signature.In.String())
 		}
 	}

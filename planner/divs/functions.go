@@ -13,6 +13,8 @@ type Function struct {
 	Params     []Param
 	Signatures []Signature
 	Meaning    string
+	// Unspoken functions are for written programs: no template teaches them to the parser.
+	Unspoken bool
 }
 
 // A Signature says what a function makes of one type of input.
@@ -21,7 +23,7 @@ type Signature struct{ In, Out Type }
 // A Param is the kind of one argument.
 type Param string
 
-// The kinds of argument. Part, Attribute, Slot and Reason take one of their Choices.
+// The kinds of argument. Part, Attribute, Period, Slot and Reason take one of their Choices.
 const (
 	PlaceParam     Param = "place"
 	KindParam      Param = "kind"
@@ -37,6 +39,7 @@ const (
 	DurationParam  Param = "duration"
 	PartParam      Param = "part"
 	AttributeParam Param = "attribute"
+	PeriodParam    Param = "period"
 	SlotParam      Param = "slot"
 	ReasonParam    Param = "reason"
 )
@@ -47,6 +50,7 @@ func (p Param) Choices() []string { return choices[p] }
 var choices = map[Param][]string{
 	PartParam:      {"inside", "outside", "beside", "next_to", "opposite"},
 	AttributeParam: {"plate", "speed", "kind", "location", "distance", "state"},
+	PeriodParam:    {"half_hour", "hour", "day", "night", "week", "month", "quarter", "season", "year", "hour_of_day", "weekday", "month_of_year"},
 	SlotParam:      {"hour", "part_of_day", "weekday", "month"},
 	ReasonParam:    {"off_topic", "command", "unclear"},
 }
@@ -68,22 +72,34 @@ var Functions = []*Function{
 	def("filter_part", "Moves to a part of the place.").with(PartParam).keeps(Places, Edit),
 	def("filter_kind", "Keeps the places of one kind, such as street.").with(KindParam).keeps(Places, Edit),
 	def("filter_adjacent", "Moves to the places adjacent to these.").keeps(Places),
+	def("filter_near", "Moves to the other places within a distance of these.").with(AmountParam).keeps(Places).unspoken(),
 	def("filter_sensor", "Reads a quantity or a virtual sensor.").with(QuantityParam).gives(Series, Places).keeps(Edit),
-	def("filter_time", "Moves from now to a moment or a span.").with(TimeParam).keeps(Series, Objects, Places, Edit),
+	def("filter_time", "Moves from now to a moment or a span. A second one narrows the first.").with(TimeParam).keeps(Buckets, Series, Objects, Places, Edit),
+	def("exclude_time", "Leaves out a time.").with(TimeParam).keeps(Buckets, Series, Places).unspoken(),
 	def("on_average", "Takes the mean of all the sensors as one series.").keeps(Series),
+	def("per", "Cuts time into periods, so that the next reduction gives a value for each.").with(PeriodParam).gives(Buckets, Series).gives(ConditionBuckets, Condition).unspoken(),
+	def("rolling", "At each moment, the mean over so long before it; of amounts, the total.").with(DurationParam).keeps(Series).unspoken(),
+	def("while", "Keeps the first only while the second holds.").gives(Series, Masked).gives(Condition, ConditionPair).unspoken(),
+	def("rate", "How fast a meter or an amount runs, by the hour.").keeps(Series).unspoken(),
+	def("dial", "The number that a meter shows.").keeps(Series).unspoken(),
+	def("cost", "What it costs, at the site's prices.").keeps(Buckets, Series, Value).unspoken(),
+	def("excess", "How far it is above an amount, or else zero. A temperature's total is then cooling degree days.").with(AmountParam).keeps(Series).unspoken(),
+	def("shortfall", "How far it is below an amount, or else zero. A temperature's total is then heating degree days.").with(AmountParam).keeps(Series).unspoken(),
 
-	def("min", "The lowest reading of the span.").gives(Value, Series).keeps(Edit),
-	def("max", "The highest reading of the span.").gives(Value, Series).keeps(Edit),
-	def("worst", "The worst reading of the span.").gives(Value, Series).keeps(Edit),
-	def("best", "The best reading of the span.").gives(Value, Series).keeps(Edit),
-	def("mean", "The mean over the span, weighted by time.").gives(Value, Series).keeps(Edit),
-	def("median", "The median over the span, weighted by time.").gives(Value, Series).keeps(Edit),
-	def("percentile", "A percentile over the span, weighted by time.").with(NumberParam).gives(Value, Series).keeps(Edit),
-	def("total", "What accumulated over the span: a meter's advance, a sum of increments, or energy from power.").gives(Value, Series).keeps(Edit),
-	def("change", "The span's last reading less its first.").gives(Value, Series).keeps(Edit),
-	def("range", "The span's highest reading less its lowest.").gives(Value, Series).keeps(Edit),
-	def("time_of", "When a minimum, maximum or reading occurred.").gives(Result, Value).keeps(Edit),
-	def("in_unit", "Converts to a unit.").with(UnitParam).keeps(Series, Value, Edit),
+	def("min", "The lowest reading of the span.").reduces().keeps(Edit),
+	def("max", "The highest reading of the span.").reduces().keeps(Edit),
+	def("worst", "The worst reading of the span.").reduces().keeps(Edit),
+	def("best", "The best reading of the span.").reduces().keeps(Edit),
+	def("mean", "The mean over the span, weighted by time.").reduces().keeps(Edit),
+	def("median", "The median over the span, weighted by time.").reduces().keeps(Edit),
+	def("percentile", "A percentile over the span, weighted by time.").with(NumberParam).reduces().keeps(Edit),
+	def("total", "What accumulated over the span: a meter's advance, a sum of increments, or energy from power.").reduces().keeps(Edit),
+	def("change", "The span's last reading less its first.").reduces().keeps(Edit),
+	def("range", "The span's highest reading less its lowest.").reduces().keeps(Edit),
+	def("spread", "The standard deviation over the span, weighted by time.").reduces().unspoken(),
+	def("time_of", "When a minimum, maximum or reading occurred, or a spell began.").gives(Result, Value).keeps(Edit),
+	def("at", "The first, at the moment of the second's minimum or maximum.").gives(Value, SeriesAtValue).unspoken(),
+	def("in_unit", "Converts to a unit.").with(UnitParam).keeps(Buckets, Series, Value, Edit),
 
 	def("above", "Is it strictly above an amount?").with(AmountParam).tests().keeps(Edit),
 	def("below", "Is it strictly below an amount?").with(AmountParam).tests().keeps(Edit),
@@ -100,10 +116,14 @@ var Functions = []*Function{
 	def("and", "Do both hold?").gives(Condition, ConditionPair).gives(Truth, TruthPair),
 	def("or", "Does either hold?").gives(Condition, ConditionPair).gives(Truth, TruthPair),
 	def("sustained", "Has it held without a break for this long?").with(DurationParam).keeps(Condition),
-	def("ever", "Did it hold at some time in the span?").gives(Truth, Condition).keeps(Edit),
-	def("always", "Did it hold throughout the span?").gives(Truth, Condition).keeps(Edit),
-	def("duration", "For how long in the span it held.").gives(Value, Condition).keeps(Edit),
-	def("count_times", "How many separate times in the span it held.").gives(Value, Condition).keeps(Edit),
+	def("ever", "Did it hold at some time in the span?").gives(Condition, ConditionBuckets).gives(Truth, Condition).keeps(Edit),
+	def("always", "Did it hold throughout the span?").gives(Condition, ConditionBuckets).gives(Truth, Condition).keeps(Edit),
+	def("duration", "For how long in the span it held.").measures().keeps(Edit),
+	def("count_times", "How many separate times in the span it held.").measures().keeps(Edit),
+	def("count_periods", "In how many periods it held.").measures().unspoken(),
+	def("share", "The percentage of the time observed, or of the periods, in which it held; or the first as a percentage of the second.").measures().combines().unspoken(),
+	def("longest", "Its longest unbroken spell, or the most periods in a row.").measures().unspoken(),
+	def("spell", "For how long it has held without a break.").gives(Value, Condition).unspoken(),
 	def("first_time", "When it first held.").gives(Result, Condition).keeps(Edit),
 	def("last_time", "When it last held.").gives(Result, Condition).keeps(Edit),
 
@@ -112,19 +132,24 @@ var Functions = []*Function{
 	def("compare_equal", "Are the two as good as equal, by the quantity's closeness?").compares(),
 	def("compare_better", "Is the first better, or nearer comfort, than the second?").compares().keeps(Edit),
 	def("compare_worse", "Is the first worse, or further from comfort, than the second?").compares().keeps(Edit),
-	def("difference", "The first less the second.").gives(Value, ValuePair).keeps(Edit),
+	def("difference", "The first less the second.").combines().keeps(Edit),
+	def("sum", "The two added up.").combines().unspoken(),
+	def("ratio", "The first divided by the second.").combines().unspoken(),
+	def("percent_change", "By what percentage the first is above the second.").combines().unspoken(),
+	def("correlation", "Pearson's r of the two, weighted by time.").gives(Value, SeriesPair).unspoken(),
 	def("report", "Gives both values.").gives(Result, ValuePair).keeps(Edit),
 
 	def("each", "Gives the value of every place.").gives(Result, Value).keeps(Edit),
-	def("which", "Splits the places into yes, no and undecided.").gives(Result, Truth).keeps(Edit),
+	def("which", "Splits the periods, or else the places, into yes, no and undecided.").gives(Result, Truth).keeps(Edit),
 	def("count_places", "In how many places it holds.").gives(Result, Truth).keeps(Edit),
 	def("anywhere", "Does it hold at any of the sensors?").keeps(Condition, Truth),
 	def("everywhere", "Does it hold at all of the sensors?").keeps(Condition, Truth),
-	def("rank_highest", "Orders the places, or a pair, highest first.").gives(Ranking, Value, ValuePair).keeps(Edit),
-	def("rank_lowest", "Orders the places, or a pair, lowest first.").gives(Ranking, Value, ValuePair).keeps(Edit),
-	def("rank_best", "Orders the places, or a pair, best first.").gives(Ranking, Value, ValuePair).keeps(Edit),
-	def("rank_worst", "Orders the places, or a pair, worst first.").gives(Ranking, Value, ValuePair).keeps(Edit),
+	def("rank_highest", "Orders the periods, the places or a pair, highest first.").gives(Ranking, Value, ValuePair).keeps(Edit),
+	def("rank_lowest", "Orders the periods, the places or a pair, lowest first.").gives(Ranking, Value, ValuePair).keeps(Edit),
+	def("rank_best", "Orders the periods, the places or a pair, best first.").gives(Ranking, Value, ValuePair).keeps(Edit),
+	def("rank_worst", "Orders the periods, the places or a pair, worst first.").gives(Ranking, Value, ValuePair).keeps(Edit),
 	def("top", "Keeps the first few of a ranking.").with(NumberParam).gives(Result, Ranking).keeps(Edit),
+	def("nth", "Keeps one place in a ranking: 2 is the runner-up.").with(NumberParam).gives(Result, Ranking).unspoken(),
 
 	def("filter_objects", "Reads the detections of one kind of object, with its sub-kinds.").with(ObjectParam).gives(Objects, Places).keeps(Edit),
 	def("filter_state", "Keeps the objects that are in a state, doing an action or of a description.").with(StateParam).keeps(Objects),
@@ -199,6 +224,19 @@ func (f *Function) keeps(types ...Type) *Function {
 	}
 	return f
 }
+
+func (f *Function) unspoken() *Function {
+	f.Unspoken = true
+	return f
+}
+
+func (f *Function) reduces() *Function { return f.gives(Series, Buckets).gives(Value, Series) }
+
+func (f *Function) measures() *Function {
+	return f.gives(Series, ConditionBuckets).gives(Value, Condition)
+}
+
+func (f *Function) combines() *Function { return f.gives(Series, SeriesPair).gives(Value, ValuePair) }
 
 func (f *Function) tests() *Function { return f.gives(Condition, Series).gives(Truth, Value) }
 

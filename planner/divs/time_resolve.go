@@ -171,7 +171,7 @@ func (p period) on(day time.Time, zone *time.Location) Span {
 	case p.anchor == anchorYear, p.anchor == anchorNamed:
 		last = day.AddDate(1, 0, 0)
 	}
-	return Span{inZone(day.Add(start), zone), inZone(last, zone)}
+	return Span{InZone(day.Add(start), zone), InZone(last, zone)}
 }
 
 // dayOf returns the civil day to which an occasion belongs.
@@ -188,7 +188,7 @@ func (l length) shift(t time.Time, sign int) time.Time {
 	}
 	month := int(t.Month()) + n*l.unit.months
 	day := civilDate(t.Year(), month, min(t.Day(), civilDate(t.Year(), month+1, 0).Day()))
-	return inZone(day.AddDate(0, 0, n*l.unit.days).Add(wallClock(t).Sub(civil(t))), t.Location())
+	return InZone(day.AddDate(0, 0, n*l.unit.days).Add(wallClock(t).Sub(civil(t))), t.Location())
 }
 
 // civil returns t's date as a midnight in UTC, where every day has 24 hours.
@@ -204,9 +204,9 @@ func wallClock(t time.Time) time.Time {
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// inZone returns the first instant at which the zone's clocks show wall or later. time.Date
+// InZone returns the first instant at which the zone's clocks show wall or later. time.Date
 // leaves open which instant a skipped or repeated time is, and some zones skip midnight.
-func inZone(wall time.Time, zone *time.Location) time.Time {
+func InZone(wall time.Time, zone *time.Location) time.Time {
 	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
 	start, end := t.ZoneBounds()
 	switch shown := wallClock(t); {

@@ -7,13 +7,17 @@ type Type uint8
 const (
 	Scene     Type = iota + 1 // every place, as a program starts
 	Places                    // some places
-	Series                    // readings over time
+	Series                    // readings over time, or a value for each period
 	Value                     // a number for each place
 	Condition                 // a verdict that varies over time
 	Truth                     // a verdict for each place
+	Buckets                   // a series cut into periods
+	ConditionBuckets
 	Objects
 	Object
 	SeriesPair
+	Masked        // a series and a condition
+	SeriesAtValue // a series and a value
 	ValuePair
 	ConditionPair
 	TruthPair
@@ -31,36 +35,42 @@ var types = [...]struct {
 	wider    Type
 	complete bool // a program may end in it
 }{
-	Scene:         {"the whole site", Places, false},
-	Places:        {"places", 0, false},
-	Series:        {"a series", Value, true},
-	Value:         {"a value", 0, true},
-	Condition:     {"a condition", Truth, true},
-	Truth:         {"a verdict", 0, true},
-	Objects:       {"objects", 0, false},
-	Object:        {"an object", 0, false},
-	SeriesPair:    {"two series", ValuePair, false},
-	ValuePair:     {"two values", 0, false},
-	ConditionPair: {"two conditions", TruthPair, false},
-	TruthPair:     {"two verdicts", 0, false},
-	ObjectPair:    {"two sets of objects", 0, false},
-	ObjectGroup:   {"several sets of objects", 0, false},
-	Surroundings:  {"places and objects", 0, false},
-	Ranking:       {"a ranking", 0, true},
-	Pattern:       {"a pattern", 0, true},
-	Edit:          {"an edit", 0, true},
-	Result:        {"a result", 0, true},
+	Scene:            {"the whole site", Places, false},
+	Places:           {"places", 0, false},
+	Series:           {"a series", Value, true},
+	Value:            {"a value", 0, true},
+	Condition:        {"a condition", Truth, true},
+	Truth:            {"a verdict", 0, true},
+	Buckets:          {"a series by period", Series, true},
+	ConditionBuckets: {"a condition by period", Condition, true},
+	Masked:           {"a series and a condition", 0, false},
+	SeriesAtValue:    {"a series and a value", ValuePair, false},
+	Objects:          {"objects", 0, false},
+	Object:           {"an object", 0, false},
+	SeriesPair:       {"two series", ValuePair, false},
+	ValuePair:        {"two values", 0, false},
+	ConditionPair:    {"two conditions", TruthPair, false},
+	TruthPair:        {"two verdicts", 0, false},
+	ObjectPair:       {"two sets of objects", 0, false},
+	ObjectGroup:      {"several sets of objects", 0, false},
+	Surroundings:     {"places and objects", 0, false},
+	Ranking:          {"a ranking", 0, true},
+	Pattern:          {"a pattern", 0, true},
+	Edit:             {"an edit", 0, true},
+	Result:           {"a result", 0, true},
 }
 
 func (t Type) String() string { return types[t].name }
 
 // Is reports whether t can stand where other is wanted.
-func (t Type) Is(other Type) bool { return t == other || types[t].wider == other }
+func (t Type) Is(other Type) bool { return t == other || t != 0 && types[t].wider.Is(other) }
 
 // unions lists what union makes of two branches; the first row that fits is used.
 var unions = []struct{ left, right, out Type }{
 	{Places, Places, Places},
 	{Series, Series, SeriesPair},
+	{Series, Condition, Masked},
+	{Series, Value, SeriesAtValue},
 	{Value, Value, ValuePair},
 	{Condition, Condition, ConditionPair},
 	{Truth, Truth, TruthPair},

@@ -3,11 +3,11 @@ package source
 import (
 	"context"
 	"runtime"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"askcity/planner/frame"
 	"askcity/sensors"
 )
 
@@ -15,7 +15,7 @@ import (
 // is looked at, and few where frames or all of them are held in memory.
 const (
 	summaryBatch = 128
-	lentBatch    = 8
+	streamBatch  = 8
 	scanBatch    = 4
 )
 
@@ -24,9 +24,9 @@ func Local(history sensors.History) Source { return local{history} }
 
 type local struct{ history sensors.History }
 
-// A lender is a History that can show one sensor's pieces after another's in the same memory.
-type lender interface {
-	LendPieces(context.Context, sensors.Query, func(int, sensors.Summary, []sensors.Piece)) error
+// A streamer is a History that can show a sensor's pieces a few at a time, in the same memory.
+type streamer interface {
+	StreamPieces(ctx context.Context, query sensors.Query, visit func(sensor int, pieces []sensors.Piece, last bool)) error
 }
 
 func (l local) Fetch(ctx context.Context, request Request) ([]Result, error) {
@@ -46,7 +46,7 @@ func (l local) Fetch(ctx context.Context, request Request) ([]Result, error) {
 	for from := 0; from < len(results); from += batch {
 		to, part := min(from+batch, len(results)), request
 		part.Sensors = request.Sensors[from:to]
-		if request.Op == Within || request.Op == Runs {
+		if request.Ranges != nil {
 			part.Ranges = request.Ranges[from:to]
 		}
 		group.Go(func() error { return fill(ctx, part, results[from:to]) })
@@ -56,19 +56,21 @@ func (l local) Fetch(ctx context.Context, request Request) ([]Result, error) {
 
 // filler returns what answers a request, and for how many sensors at a time.
 func (l local) filler(request Request) (func(context.Context, Request, []Result) error, int) {
-	_, lends := l.history.(lender)
-	op, whole := request.Op, request.Parts == nil
-	switch {
-	case whole && op == Latest:
+	_, streams := l.history.(streamer)
+	switch op := request.Op; {
+	case op == Latest:
 		return l.latest, summaryBatch
-	case whole && op == Earliest:
+	case op == Earliest:
 		return l.earliest, len(request.Sensors)
-	case whole && op == Sightings:
+	case op == Sightings:
 		return l.sightings, scanBatch
-	case whole && op == Summary && request.Objects == nil:
+	case op == Summary:
 		return l.summarise, summaryBatch
-	case lends && request.Objects == nil:
-		return l.scanLent, lentBatch
+	case request.Objects != nil:
+	case op == Tallies && len(request.Axis.Stretches) == 1 && request.Ranges == nil && request.Reduction.Want() == frame.Want{}:
+		return l.tallyOfSummary, summaryBatch
+	case streams:
+		return l.stream, streamBatch
 	}
 	return l.scan, scanBatch
 }
@@ -135,14 +137,24 @@ func (l local) summarise(ctx context.Context, request Request, results []Result)
 	return err
 }
 
-func (l local) scanLent(ctx context.Context, request Request, results []Result) error {
-	return l.history.(lender).LendPieces(ctx, request.Query, func(i int, summary sensors.Summary, pieces []sensors.Piece) {
-		if request.Parts != nil {
-			results[i] = reduceParts(request, i, pieces)
-			return
+func (l local) tallyOfSummary(ctx context.Context, request Request, results []Result) error {
+	summaries, err := l.history.Summarise(ctx, request.Query)
+	tallies := make([]frame.Tally, len(summaries))
+	for i, summary := range summaries {
+		tallies[i] = frame.TallyOf(summary)
+		results[i].Tallies = tallies[i : i+1 : i+1]
+	}
+	return err
+}
+
+func (l local) stream(ctx context.Context, request Request, results []Result) error {
+	var current *reducer
+	return l.history.(streamer).StreamPieces(ctx, request.Query, func(i int, pieces []sensors.Piece, last bool) {
+		if current == nil {
+			current = newReducer(&request, i)
 		}
-		if results[i] = reduceSummarised(request, i, summary, pieces); request.Op == Pieces || request.Op == Line {
-			results[i].Pieces = slices.Clone(results[i].Pieces) // they may be those that are lent
+		if current.add(pieces, last); last {
+			results[i], current = current.result, nil
 		}
 	})
 }
@@ -163,7 +175,9 @@ func (l local) scan(ctx context.Context, request Request, results []Result) erro
 		if request.Objects != nil {
 			pieces, unsure = request.Objects.recountAll(pieces, frames[i])
 		}
-		results[i] = Reduce(request, i, pieces)
+		whole := newReducer(&request, i)
+		whole.add(pieces, true)
+		results[i] = whole.result
 		results[i].Unsure = unsure
 	}
 	return nil

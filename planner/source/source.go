@@ -4,8 +4,8 @@ package source
 
 import (
 	"context"
-	"time"
 
+	"askcity/planner/frame"
 	"askcity/sensors"
 )
 
@@ -20,20 +20,17 @@ type Source interface {
 // An Op is what a request makes of each sensor's readings.
 type Op string
 
-// The operations, with the fields of a Result that each fills. All from Summary on fill Summary.
+// The operations, with the fields of a Result that each fills.
 const (
-	Latest       Op = "latest"       // Latest: the last reading at or before Span.Start, however old
-	Earliest     Op = "earliest"     // Latest: the first reading of all
-	Summary      Op = "summary"      // nothing more
-	Within       Op = "within"       // Inside and Outside
-	Runs         Op = "runs"         // Pieces, with those that carry on on one side of a range joined, under their last reading
-	Distribution Op = "distribution" // Weights
-	Percentiles  Op = "percentiles"  // Levels
-	Bearing      Op = "bearing"      // East and North
-	Gaps         Op = "gaps"         // Gaps
-	Line         Op = "line"         // Pieces, thinned for a chart
-	Pieces       Op = "pieces"       // Pieces, all of them
-	Sightings    Op = "sightings"    // Seen and Untracked
+	Latest    Op = "latest"    // Latest: the last reading at or before Span.Start, however old
+	Earliest  Op = "earliest"  // Latest: the first reading of all
+	Summary   Op = "summary"   // Summary
+	Tallies   Op = "tallies"   // Tallies: one for each bucket of the request's Axis
+	Runs      Op = "runs"      // Pieces: those of the truth that the sensor is in its range
+	Gaps      Op = "gaps"      // Gaps
+	Line      Op = "line"      // Pieces, thinned for a chart
+	Pieces    Op = "pieces"    // Pieces, all of them
+	Sightings Op = "sightings" // Summary, Seen and Untracked
 )
 
 // A Request asks one thing of several sensors. Values are in each sensor's own unit.
@@ -41,11 +38,10 @@ type Request struct {
 	sensors.Query
 	Op Op
 
-	Ranges      []Range   `json:",omitempty"` // for Within and Runs, one for each sensor
-	Percentiles []float64 `json:",omitempty"` // for Percentiles, from 0 to 100
-	Points      int       `json:",omitempty"` // for Line, about how many pieces to keep
-	// Parts, unless nil, are the stretches of the span that a recurring time keeps, in order.
-	Parts []sensors.Span
+	Axis      *frame.Axis     `json:",omitempty"` // for Tallies; the query's span is its Reach
+	Reduction frame.Reduction `json:",omitzero"`  // that the tallies are for
+	Ranges    []frame.Range   `json:",omitempty"` // one for each sensor: for Runs, and for Tallies that have Spells
+	Points    int             `json:",omitempty"` // for Line, about how many pieces to keep
 	// With Objects the sensors are cameras, and each reads the number of objects that match.
 	Objects *Filter `json:",omitempty"`
 }
@@ -73,37 +69,14 @@ type Result struct {
 	Latest  sensors.Piece   `json:",omitzero"`
 	Summary sensors.Summary `json:",omitzero"`
 
-	Inside, Outside Stay            `json:",omitzero"`
-	Weights         []Weight        `json:",omitempty"` // by rising value
-	Levels          []float64       `json:",omitempty"` // one for each percentile
-	East, North     float64         `json:",omitempty"` // the integrals of an angle's sine and cosine
-	Gaps            []sensors.Span  `json:",omitempty"` // the longest few, in order of time
-	Pieces          []sensors.Piece `json:",omitempty"`
-	Seen            []Sighting      `json:",omitempty"` // each tracked object once, and the untracked of the last frame that had any
-	Untracked       int             `json:",omitempty"` // how many frames had a match with no ID or plate
+	Tallies   []frame.Tally   `json:",omitempty"`
+	Gaps      []sensors.Span  `json:",omitempty"` // the longest few, in order of time
+	Pieces    []sensors.Piece `json:",omitempty"`
+	Seen      []Sighting      `json:",omitempty"` // each tracked object once, and the untracked of the last frame that had any
+	Untracked int             `json:",omitempty"` // how many frames had a match with no ID or plate
 	// Unsure counts the detections that may or may not match a Filter. A frame that has some and
 	// no sure match is a gap in the camera's pieces.
 	Unsure int `json:",omitempty"`
-}
-
-// A Range is the values between two bounds. A nil bound is no bound.
-type Range struct {
-	Low, High         *float64
-	OpenLow, OpenHigh bool    // the bound itself is outside
-	Margin            float64 // the sensor's accuracy: a value this near a bound is on neither side
-}
-
-// A Stay is the time that a sensor spent on one side of a Range.
-type Stay struct {
-	Time        time.Duration
-	Visits      int           // a visit ends at a reading on the other side, and not at a gap
-	First, Last sensors.Piece // the witnesses, where Visits > 0
-}
-
-// A Weight is how long a sensor read one value.
-type Weight struct {
-	Value float64
-	Time  time.Duration
 }
 
 // A Filter selects detected objects.

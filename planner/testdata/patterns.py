@@ -17,8 +17,8 @@ db.execute("""
 END, DAY = 1412121600, 86400  # 1 October 2014, by the wall clock
 
 
-def follow(column, rows, operator, share):
-    """Fills "hours" with the seconds held and observed, against a percentile of each road's last four weeks."""
+def follow(column, rows, operator, share, factor=1):
+    """Fills "hours" with the seconds held and observed, against a multiple of a percentile of each road's last four weeks."""
     db.execute(f"""
         CREATE OR REPLACE TABLE hours AS
         WITH pieces AS (
@@ -30,7 +30,7 @@ def follow(column, rows, operator, share):
         chosen AS (
             SELECT road, v, if(sum(recent) OVER (PARTITION BY road) >= {DAY}, recent, ever) AS w FROM weights),
         levels AS (
-            SELECT road, min(v) AS level FROM (
+            SELECT road, round(min(v) * {factor}, 9) AS level FROM (
                 SELECT *, sum(w) OVER (PARTITION BY road ORDER BY v) AS reached, sum(w) OVER (PARTITION BY road) AS total FROM chosen)
             WHERE total >= {DAY} AND reached >= total * {share} GROUP BY road),
         cut AS (
@@ -54,7 +54,7 @@ def cells(slot, length, rows="true"):
 
 
 DAY_TYPE, HOUR = "if(weekday < 5, 'weekdays ', 'weekends ')", "format('{:02d}:00', h)"
-follow("speed", "speed > 0 OR vehicles > 0", "<", 0.25)
+follow("speed", "speed > 0 OR vehicles > 0", "<", 0.85, 0.65)  # under 65% of the free-flowing speed
 when = cells(f"{DAY_TYPE} || {HOUR}", 3600)
 morning = "weekday = 0 AND h BETWEEN 6 AND 11"
 whole, hourly = cells("'all'", 6 * 3600, morning), cells(HOUR, 3600, morning)

@@ -151,7 +151,8 @@ func (r *reader) inBlock(p *past, i int, at sensors.Time) (sensors.Reading, bool
 	return run.reading(n - 1), true
 }
 
-func (r *reader) tally(p *past, tally *sensors.Tally) {
+// tally gives a tally the readings that it needs, and calls drain, if there is one, between blocks.
+func (r *reader) tally(p *past, tally *sensors.Tally, drain func()) {
 	from, to := tally.Needs()
 	add := func(run run) {
 		end := run.upTo(to)
@@ -165,7 +166,7 @@ func (r *reader) tally(p *past, tally *sensors.Tally) {
 		}
 	}
 	first, end := max(p.index.upTo(from)-1, 0), p.index.upTo(to)
-	if end-first > 1 {
+	if end-first > 1 && drain == nil {
 		readings := 0
 		for i := first; i < end; i++ {
 			readings += p.index.blocks[i].digest.Count + 1
@@ -176,6 +177,9 @@ func (r *reader) tally(p *past, tally *sensors.Tally) {
 		b := &p.index.blocks[i]
 		if hold, fixed := p.stale.hold(b.pace); !fixed || !b.digests(hold) || !tally.AddDigest(&b.digest, b.last()+hold) {
 			add(r.decode(p, i))
+		}
+		if drain != nil {
+			drain()
 		}
 	}
 	for _, run := range p.runs {
@@ -192,7 +196,7 @@ func (h History) Latest(ctx context.Context, ids []string, at sensors.Time) ([]s
 func (h History) Summarise(ctx context.Context, query sensors.Query) ([]sensors.Summary, error) {
 	return each(ctx, h, query.Sensors, func(r *reader, p *past) sensors.Summary {
 		tally := sensors.NewTally(query, false)
-		r.tally(p, &tally)
+		r.tally(p, &tally, nil)
 		return tally.Summary()
 	})
 }
@@ -201,24 +205,30 @@ func (h History) Summarise(ctx context.Context, query sensors.Query) ([]sensors.
 func (h History) Pieces(ctx context.Context, query sensors.Query) ([][]sensors.Piece, error) {
 	return each(ctx, h, query.Sensors, func(r *reader, p *past) []sensors.Piece {
 		tally := sensors.NewTally(query, true)
-		r.tally(p, &tally)
+		r.tally(p, &tally, nil)
 		return tally.Pieces()
 	})
 }
 
 var lentPieces = sync.Pool{New: func() any { return new([]sensors.Piece) }}
 
-// LendPieces is Summarise and Pieces in one pass and without garbage. It visits each sensor in
-// order, and the pieces are good only during the visit.
-func (h History) LendPieces(ctx context.Context, query sensors.Query, visit func(int, sensors.Summary, []sensors.Piece)) error {
+// StreamPieces is Pieces without garbage, and in memory that doesn't grow with the span. It visits
+// each sensor in order, a block at a time and then once with last set. The pieces are good only
+// during the visit.
+func (h History) StreamPieces(ctx context.Context, query sensors.Query, visit func(sensor int, pieces []sensors.Piece, last bool)) error {
 	pieces, next := lentPieces.Get().(*[]sensors.Piece), 0
 	defer lentPieces.Put(pieces)
 	_, err := each(ctx, h, query.Sensors, func(r *reader, p *past) struct{} {
 		tally := sensors.NewTally(query, true)
 		tally.Reuse(*pieces)
-		r.tally(p, &tally)
+		r.tally(p, &tally, func() {
+			if closed := tally.Closed(); len(closed) > 0 {
+				visit(next, closed, false)
+				tally.Reuse(closed)
+			}
+		})
 		*pieces = tally.Pieces()
-		visit(next, tally.Summary(), *pieces)
+		visit(next, *pieces, true)
 		next++
 		return struct{}{}
 	})

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"askcity/assistant"
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/sensors"
 	"askcity/sensors/feed"
 	"askcity/sensors/quantity"
@@ -86,7 +86,7 @@ func BenchmarkSizingCatalogue(b *testing.B) {
 
 // askInEnglish asks a first question, which indexes every name.
 func askInEnglish(tb testing.TB, city *City) {
-	if answer := askCampus(tb, newAssistant(city.Catalogue, city), "what is the temperature in the lab?"); answer.Status != planner.Answered {
+	if answer := askCampus(tb, newAssistant(city.Catalogue, city), "what is the temperature in the lab?"); answer.Status != say.Answered {
 		tb.Fatal(answer.Text)
 	}
 }

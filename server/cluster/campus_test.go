@@ -13,9 +13,11 @@ import (
 	"time"
 
 	"askcity/assistant"
+	"askcity/assistant/say"
 	"askcity/internal/fixture"
 	"askcity/nlu"
 	"askcity/planner"
+	"askcity/planner/frame"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -94,7 +96,7 @@ func campusQuestions(tb testing.TB) (questions []string) {
 	return questions
 }
 
-func askCampus(tb testing.TB, a *assistant.Assistant, question string) planner.Answer {
+func askCampus(tb testing.TB, a *assistant.Assistant, question string) say.Answer {
 	reply, err := a.Ask(tb.Context(), assistant.Turn{Asker: insider, Now: campusNow, Alone: true}, question)
 	check(tb, err)
 	return reply.Answer
@@ -104,7 +106,7 @@ func TestThreeNodesAnswerAsOneSite(t *testing.T) {
 	questions := campusQuestions(t)
 	for seed, faults := range []bool{false, true} {
 		whole, split, _, stops := campuses(t, uint64(seed), faults)
-		answers, decided := make([]planner.Answer, len(questions)), 0
+		answers, decided := make([]say.Answer, len(questions)), 0
 		for i, question := range questions {
 			answers[i] = askCampus(t, whole, question)
 			want, err := json.Marshal(answers[i])
@@ -113,7 +115,7 @@ func TestThreeNodesAnswerAsOneSite(t *testing.T) {
 			if check(t, err); !bytes.Equal(got, want) {
 				t.Errorf("question %d:\n got %s\nwant %s", i+1, got, want)
 			}
-			if answers[i].Status == planner.Answered && answers[i].Verdict != planner.Undecided {
+			if answers[i].Status == say.Answered && answers[i].Verdict != frame.Undecided {
 				decided++
 			}
 		}
@@ -138,14 +140,14 @@ func TestThreeNodesAnswerAsOneSite(t *testing.T) {
 }
 
 // weakens reports whether an answer says nothing but what a fuller one does, and owns up to what it lacks.
-func weakens(part, full planner.Answer) bool {
+func weakens(part, full say.Answer) bool {
 	within := func(some, all []string) bool {
 		return !slices.ContainsFunc(some, func(place string) bool { return !slices.Contains(all, place) })
 	}
 	switch {
 	case part.Status != full.Status:
 		return false
-	case part.Verdict == planner.Undecided:
+	case part.Verdict == frame.Undecided:
 		return true
 	case part.Regions != nil && len(part.Regions.Undecided) > 0 && part.Verdict == "":
 		ranked := strings.Contains(part.Program, "rank_") // the best of the rest

@@ -12,8 +12,9 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
+	"askcity/assistant/say"
 	"askcity/internal/natsserver"
-	"askcity/planner"
+	"askcity/planner/frame"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/quantity"
@@ -30,15 +31,15 @@ func TestADownNodeIsUndecidedAndNamed(t *testing.T) {
 	_, stop := startNode(t, url, roomsNode("b", "", "Gym", 30))
 	stop()
 	city := openCity(t, url, patient) // which has never seen the node up
-	expect(t, city, gymNow+" above[25]", planner.Undecided, "Gym", "node b is down")
-	expect(t, city, "filter_sensor[temperature] above[25] anywhere", planner.Undecided, "Gym")
-	expect(t, city, "filter_sensor[temperature] filter_time[today] above[25] ever anywhere", planner.Undecided, "Gym")
-	expect(t, city, "filter_sensor[temperature] above[15] anywhere", planner.Yes)
+	expect(t, city, gymNow+" above[25]", frame.Undecided, "Gym", "node b is down")
+	expect(t, city, "filter_sensor[temperature] above[25] anywhere", frame.Undecided, "Gym")
+	expect(t, city, "filter_sensor[temperature] filter_time[today] above[25] ever anywhere", frame.Undecided, "Gym")
+	expect(t, city, "filter_sensor[temperature] above[15] anywhere", frame.Yes)
 	if regions := expect(t, city, "filter_sensor[temperature] above[15] which", "", "Gym").Regions; !slices.Equal(regions.Undecided, []string{"Gym"}) {
 		t.Errorf("the regions are %+v", regions)
 	}
 	startNode(t, url, roomsNode("b", "", "Gym", 30))
-	expect(t, city, gymNow+" above[25]", planner.Yes)
+	expect(t, city, gymNow+" above[25]", frame.Yes)
 }
 
 func TestAMeanOverNodesIsNotAMeanOfMeans(t *testing.T) {
@@ -56,7 +57,7 @@ func TestAMeanOverNodesIsNotAMeanOfMeans(t *testing.T) {
 	for _, down := range []bool{false, true} {
 		for _, reduction := range []string{"", " filter_time[today] mean", " filter_time[today] max", " on_average"} {
 			answer := runAt(t, city, noon, "filter_location[Campus] filter_sensor[temperature]"+reduction)
-			if want := map[bool]float64{false: 15, true: 30}[strings.HasSuffix(reduction, "max")]; down != (answer.Verdict == planner.Undecided) || !down && *answer.Number != want {
+			if want := map[bool]float64{false: 15, true: 30}[strings.HasSuffix(reduction, "max")]; down != (answer.Verdict == frame.Undecided) || !down && *answer.Number != want {
 				t.Errorf("%q, with a node down %t: %s", reduction, down, answer.Text)
 			}
 		}
@@ -84,7 +85,7 @@ func TestALateNodeIsWaitedForOnce(t *testing.T) {
 	frozen, asked := mute(t, url, "b")
 	city := openCity(t, url, CityOptions{Deadline: 300 * time.Millisecond})
 	for range 3 {
-		expect(t, city, gymNow+" filter_time[all] above[25] ever", planner.Undecided, "node b did not answer in time")
+		expect(t, city, gymNow+" filter_time[all] above[25] ever", frame.Undecided, "node b did not answer in time")
 	}
 	if eventually(t, "the request arrives", func() bool { return asked.Load() > 0 }); asked.Load() != 1 {
 		t.Errorf("the node was waited for %d times", asked.Load())
@@ -92,7 +93,7 @@ func TestALateNodeIsWaitedForOnce(t *testing.T) {
 	check(t, frozen.Drain())
 	eventually(t, "the frozen process is gone", frozen.IsClosed)
 	startNode(t, url, roomsNode("b", "", "Gym", 30))
-	eventually(t, "the node is asked again", func() bool { return runAt(t, city, noon, gymNow+" above[25]").Verdict == planner.Yes })
+	eventually(t, "the node is asked again", func() bool { return runAt(t, city, noon, gymNow+" above[25]").Verdict == frame.Yes })
 }
 
 func TestANodeThatMissesPartOfAQuestionMissesAllOfIt(t *testing.T) {
@@ -108,7 +109,7 @@ func TestANodeThatMissesPartOfAQuestionMissesAllOfIt(t *testing.T) {
 	startNode(t, url, options)
 	city := openCity(t, url, patient)
 	failures.Store(1) // the request for the time of the first reading
-	if answer := expect(t, city, labNow+" filter_time[all] max", planner.Undecided, "node a could not read"); strings.Contains(answer.Text, "private") {
+	if answer := expect(t, city, labNow+" filter_time[all] max", frame.Undecided, "node a could not read"); strings.Contains(answer.Text, "private") {
 		t.Errorf("the node's own error left it: %s", answer.Text)
 	}
 	expect(t, city, labNow+" filter_time[all] max", "", "20")
@@ -130,7 +131,7 @@ func TestEitherCopyAnswers(t *testing.T) {
 	stopSecond()
 	expect(t, city, labNow, "", "20")
 	stopFirst()
-	expect(t, city, labNow, planner.Undecided, "node a is down, and node b is down")
+	expect(t, city, labNow, frame.Undecided, "node a is down, and node b is down")
 }
 
 func TestPartsMayUseTheSameIDs(t *testing.T) {
@@ -183,11 +184,11 @@ func TestContradictionsAreRefusedOrUndecided(t *testing.T) {
 				t.Fatalf("a newcomer gave %v", err)
 			}
 			_, stop := startNode(t, url, roomsNode("b", "", "Gym", 30))
-			expect(t, openCity(t, url, patient), "filter_location[Gym] filter_sensor[snug]", planner.Yes)
+			expect(t, openCity(t, url, patient), "filter_location[Gym] filter_sensor[snug]", frame.Yes)
 			stop()
 			startNode(t, url, contrary)
 			city := openCity(t, url, patient)
-			if answer := runAt(t, city, noon, c.program); answer.Verdict != planner.Undecided && answer.Status != planner.Declined || !strings.Contains(answer.Text, words) {
+			if answer := runAt(t, city, noon, c.program); answer.Verdict != frame.Undecided && answer.Status != say.Declined || !strings.Contains(answer.Text, words) {
 				t.Errorf("a member's contradiction gave: %s", answer.Text)
 			}
 			if _, faults := city.Members(t.Context()); len(faults) != 1 {
@@ -211,10 +212,10 @@ func TestReadingsAreNotTakenInAnOldUnit(t *testing.T) {
 	defer node.Close()
 	city := openCity(t, url, patient)
 	catalogue.Store(after)
-	expect(t, city, labNow+" above[30 °C]", planner.Undecided, "has just changed")
+	expect(t, city, labNow+" above[30 °C]", frame.Undecided, "has just changed")
 	_, err = node.publish(t.Context())
 	check(t, err)
-	eventually(t, "the city has the new unit", func() bool { return runAt(t, city, noon, labNow+" above[30 °C]").Verdict == planner.No })
+	eventually(t, "the city has the new unit", func() bool { return runAt(t, city, noon, labNow+" above[30 °C]").Verdict == frame.No })
 }
 
 func TestPlatesLeaveANodeOnlyIfItsSiteSaysSo(t *testing.T) {
@@ -240,7 +241,7 @@ func TestPlatesLeaveANodeOnlyIfItsSiteSaysSo(t *testing.T) {
 			found = found || strings.Contains(string(message.Data), "ABC")
 		}
 	}
-	expect(t, city, plate, planner.Undecided, "node a does not share number plates")
+	expect(t, city, plate, frame.Undecided, "node a does not share number plates")
 	expect(t, city, "filter_location[Gate] filter_objects[car] query[kind]", "", "car")
 	expect(t, openCity(t, url, CityOptions{Home: node, Deadline: time.Minute}), plate, "", "ABC 123")
 	if leaked() {
@@ -250,7 +251,7 @@ func TestPlatesLeaveANodeOnlyIfItsSiteSaysSo(t *testing.T) {
 	expect(t, city, plate, "", "ABC 123")
 	eventually(t, "the tap sees the plate", leaked)
 	writeSettings(t, dir, "[cluster]\npersonal_data = false")
-	expect(t, city, plate, planner.Undecided, "does not share")
+	expect(t, city, plate, frame.Undecided, "does not share")
 }
 
 func TestNodesAreListedAndForgotten(t *testing.T) {
@@ -285,7 +286,7 @@ func TestACityOutlivesItsServersDisk(t *testing.T) {
 	city := openCity(t, url, patient)
 	first.Shutdown()
 	eventually(t, "the connection is lost", city.conn.IsReconnecting)
-	expect(t, city, labNow, planner.Undecided, "NATS")
+	expect(t, city, labNow, frame.Undecided, "NATS")
 	natsserver.Start(t, &server.Options{Port: port})
 	startNode(t, url, roomsNode("b", "", "Gym", 30))
 	for _, c := range []*City{city, openCity(t, url, patient)} {

@@ -20,8 +20,9 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"askcity/assistant/say"
 	"askcity/internal/pause"
-	"askcity/planner"
+	"askcity/planner/frame"
 	"askcity/sensors/site"
 )
 
@@ -175,12 +176,12 @@ func TestKillingAServerAndANodeLosesNothing(t *testing.T) {
 		}
 		decided = true
 		total := fmt.Sprintf("filter_location[%s] filter_sensor[rain] filter_time[past %dm] total", place, n+60)
-		for program, want := range map[string]planner.Verdict{fmt.Sprintf("%s at_least[%d]", total, n): planner.Yes, total: ""} {
+		for program, want := range map[string]frame.Verdict{fmt.Sprintf("%s at_least[%d]", total, n): frame.Yes, total: ""} {
 			switch answer := runAt(t, city, minuteOf(n-1).Add(time.Second), program); {
-			case answer.Verdict == planner.Undecided:
+			case answer.Verdict == frame.Undecided:
 				decided = false
 				undecided.Add(1)
-			case answer.Status != planner.Answered || answer.Verdict != want || want == "" && *answer.Number != float64(n):
+			case answer.Status != say.Answered || answer.Verdict != want || want == "" && *answer.Number != float64(n):
 				t.Fatalf("%s, with %d readings acknowledged: %s", program, n, answer.Text)
 			default:
 				right.Add(1)

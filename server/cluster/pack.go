@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"time"
 
+	"askcity/planner/frame"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -21,14 +22,13 @@ var errPacking = errors.New("its numbers are cut short, or too many")
 func (r *reply) pack() error {
 	size := 0 // a guess, to spare the copying
 	for i := range r.Results {
-		size += 64 + 12*min(len(r.Results[i].Pieces)+len(r.Results[i].Weights), MaxEntries)
+		size += 64 + 12*min(len(r.Results[i].Pieces)+8*len(r.Results[i].Tallies), MaxEntries)
 	}
 	p := packer{data: make([]byte, 0, min(size, MaxMessageBytes)), entries: MaxEntries}
 	for i := range r.Results {
 		result := &r.Results[i]
 		p.result(result)
-		result.Latest, result.Summary, result.Inside, result.Outside = sensors.Piece{}, sensors.Summary{}, source.Stay{}, source.Stay{}
-		result.Pieces, result.Weights = nil, nil
+		result.Latest, result.Summary, result.Pieces, result.Tallies = sensors.Piece{}, sensors.Summary{}, nil, nil
 	}
 	if r.Packed = p.data; p.failed {
 		return errTooLarge
@@ -59,30 +59,66 @@ func (p *packer) result(r *source.Result) {
 	p.piece(&r.Latest, 0)
 	s := &r.Summary
 	whole(p, &s.Count, 0)
-	for _, reading := range [...]*sensors.Reading{&s.Min, &s.Max, &s.First, &s.Last} {
-		whole(p, &reading.Time, 0)
-		p.float(&reading.Value)
-	}
-	for _, value := range [...]*float64{&s.Integral, &s.Sum, &s.Advance} {
-		p.float(value)
-	}
+	p.readings(0, &s.Min, &s.Max, &s.First, &s.Last)
+	p.floats(&s.Integral, &s.Sum, &s.Advance)
 	for _, length := range [...]*time.Duration{&s.Covered, &s.LongestGap} {
 		whole(p, length, 0)
 	}
-	for _, stay := range [...]*source.Stay{&r.Inside, &r.Outside} {
-		whole(p, &stay.Time, 0)
-		whole(p, &stay.Visits, 0)
-		p.piece(&stay.First, 0)
-		p.piece(&stay.Last, stay.First.Until)
-	}
 	var end sensors.Time
-	for i := range list(p, &r.Pieces) {
+	for i := range list(p, &r.Pieces, 4) {
 		p.piece(&r.Pieces[i], end)
 		end = r.Pieces[i].Until
 	}
-	for i := range list(p, &r.Weights) {
-		p.float(&r.Weights[i].Value)
-		whole(p, &r.Weights[i].Time, 0)
+	for i := range list(p, &r.Tallies, 20) {
+		p.tally(&r.Tallies[i])
+	}
+}
+
+func (p *packer) tally(t *frame.Tally) {
+	whole(p, &t.Count, 0)
+	p.times(&t.Covered, &t.Excused, &t.LongestGap, &t.Reached, &t.OpenGap)
+	p.readings(t.Reached, &t.Min, &t.Max, &t.First, &t.Last)
+	p.floats(&t.Integral, &t.Sum, &t.Extra[0], &t.Extra[1])
+	for i := range list(p, &t.Weights, 2) {
+		p.float(&t.Weights[i].Value)
+		whole(p, &t.Weights[i].Time, 0)
+	}
+	present := 0
+	if t.Spells != nil {
+		present = 1
+	}
+	if whole(p, &present, 0); present == 0 {
+		return
+	}
+	if p.reading {
+		t.Spells = new(frame.Spells)
+	}
+	p.times(&t.Spells.Unclear, &t.Spells.Run.Start, &t.Spells.Run.End)
+	p.float(&t.Spells.Latest)
+	for _, stay := range [...]*frame.Stay{&t.Spells.Holds, &t.Spells.Fails} {
+		whole(p, &stay.Visits, 0)
+		p.times(&stay.Time, &stay.Longest.Start, &stay.Longest.End)
+		p.piece(&stay.First, 0)
+		p.piece(&stay.Last, stay.First.Until)
+	}
+}
+
+func (p *packer) readings(near sensors.Time, readings ...*sensors.Reading) {
+	for _, reading := range readings {
+		whole(p, &reading.Time, near)
+		p.float(&reading.Value)
+	}
+}
+
+func (p *packer) times(times ...*sensors.Time) {
+	for _, t := range times {
+		whole(p, t, 0)
+	}
+}
+
+func (p *packer) floats(values ...*float64) {
+	for _, value := range values {
+		p.float(value)
 	}
 }
 
@@ -94,10 +130,10 @@ func (p *packer) piece(piece *sensors.Piece, end sensors.Time) {
 	p.float(&piece.Value)
 }
 
-// list handles a list's length, and returns it.
-func list[T any](p *packer, items *[]T) int {
+// list handles the length of a list whose items take at least so many bytes each, and returns it.
+func list[T any](p *packer, items *[]T, leastBytes int) int {
 	n := len(*items)
-	if whole(p, &n, 0); n < 0 || n > p.entries || p.reading && n > len(p.data)/2 {
+	if whole(p, &n, 0); n < 0 || n > p.entries || p.reading && n > len(p.data)/leastBytes {
 		p.failed = true
 		return 0
 	}

@@ -16,6 +16,8 @@ import (
 	"askcity/assistant/watch"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/sensors"
 	"askcity/sensors/site"
 )
@@ -121,23 +123,23 @@ func TestANodeThatIsBehindDoesNotAnswer(t *testing.T) {
 	_, publish := publisher(t, url)
 	publish("Lab", `{"time": "2026-03-19T11:58:00Z", "temperature (°C)": 20}`)
 	city := openCity(t, url, patient)
-	verdict := func(want planner.Verdict) func() bool {
+	verdict := func(want frame.Verdict) func() bool {
 		return func() bool { return runAt(t, city, noon, labNow+" above[25]").Verdict == want }
 	}
-	eventually(t, "the first reading counts", verdict(planner.No))
+	eventually(t, "the first reading counts", verdict(frame.No))
 	stop()
 	publish("Lab", `{"time": "2026-03-19T11:59:00Z", "temperature (°C)": 30}`)
 	node, err := Join(t.Context(), connect(t, url), onDisk("a", s))
 	check(t, err)
 	defer node.Close()
-	expect(t, city, labNow+" above[25]", planner.Undecided, "node a is catching up")
+	expect(t, city, labNow+" above[25]", frame.Undecided, "node a is catching up")
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
 	go func() { done <- node.Run(ctx) }()
-	eventually(t, "the second reading counts", verdict(planner.Yes))
+	eventually(t, "the second reading counts", verdict(frame.Yes))
 	cancel()
 	check(t, <-done)
-	eventually(t, "a node that has stopped reading says so", verdict(planner.Undecided))
+	eventually(t, "a node that has stopped reading says so", verdict(frame.Undecided))
 }
 
 func TestAWatchSeesWhatADownNodeRecorded(t *testing.T) {
@@ -164,7 +166,7 @@ func TestAWatchSeesWhatADownNodeRecorded(t *testing.T) {
 		now := noon.Add(after)
 		check(t, board.Check(t.Context(), "", now))
 		check(t, board.Deliver(t.Context(), watch.Courier{
-			Access: func(context.Context, watch.Watch) (planner.Asker, bool, error) { return insider, true, nil },
+			Access: func(context.Context, watch.Watch) (plan.Asker, bool, error) { return insider, true, nil },
 			Send:   func(_ context.Context, alert watch.Alert) error { got = append(got, alert.Kind); return nil },
 		}, func() time.Time { return now }))
 		if !slices.Equal(got, want) {
@@ -192,7 +194,7 @@ func TestANodeCallsItsOwnServicesAndKeepsTheirAddresses(t *testing.T) {
 	_, stop := startNode(t, url, onDisk("a", s))
 	city := openCity(t, url, patient)
 	eventually(t, "the service is heard", func() bool {
-		return runAt(t, city, noon, "filter_location[Gate] filter_sensor[queue] above[10]").Verdict == planner.Yes
+		return runAt(t, city, noon, "filter_location[Gate] filter_sensor[queue] above[10]").Verdict == frame.Yes
 	})
 	entry, err := city.bucket.Get(t.Context(), "a")
 	if check(t, err); !strings.Contains(string(entry.Value()), "queue") || strings.Contains(string(entry.Value()), "secret") {
@@ -200,7 +202,7 @@ func TestANodeCallsItsOwnServicesAndKeepsTheirAddresses(t *testing.T) {
 	}
 	stop()
 	before := calls.Load()
-	if expect(t, city, "filter_location[Gate] filter_sensor[queue] above[10]", planner.Undecided, "node a is down"); calls.Load() != before {
+	if expect(t, city, "filter_location[Gate] filter_sensor[queue] above[10]", frame.Undecided, "node a is down"); calls.Load() != before {
 		t.Error("the asker called the service itself")
 	}
 }

@@ -13,10 +13,13 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
+	"askcity/assistant/say"
 	"askcity/internal/mosquitto"
 	"askcity/internal/natsserver"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/feed"
@@ -27,7 +30,7 @@ import (
 var (
 	quiet      = slog.New(slog.DiscardHandler)
 	noon       = time.Date(2026, 3, 19, 12, 0, 0, 0, time.UTC)
-	insider    = planner.Asker{ID: "test", PersonalData: true}
+	insider    = plan.Asker{ID: "test", PersonalData: true}
 	eventually = mosquitto.Eventually
 	// patient is for tests that are not about lateness, which a busy machine must not cause.
 	patient = CityOptions{Deadline: time.Minute}
@@ -149,17 +152,17 @@ func importSite(tb testing.TB, all []sensors.Sensor, series []sensors.Series) *s
 	return openSite(tb, dir)
 }
 
-func runAt(tb testing.TB, city *City, now time.Time, text string) planner.Answer {
+func runAt(tb testing.TB, city *City, now time.Time, text string) say.Answer {
 	tb.Helper()
 	program, err := divs.Parse(text)
 	check(tb, err)
-	answer, err := planner.New(city.Catalogue, city).Run(tb.Context(), program, now, insider)
+	answer, err := say.Ask(tb.Context(), planner.New(city.Catalogue, city), program, now, insider)
 	check(tb, err)
 	return answer
 }
 
 // expect runs a program at noon, and wants a verdict, which is empty for a value, and some words.
-func expect(tb testing.TB, city *City, text string, verdict planner.Verdict, words ...string) planner.Answer {
+func expect(tb testing.TB, city *City, text string, verdict frame.Verdict, words ...string) say.Answer {
 	tb.Helper()
 	answer := runAt(tb, city, noon, text)
 	for _, word := range append(words, "") {

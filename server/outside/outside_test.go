@@ -14,9 +14,12 @@ import (
 	"testing"
 	"time"
 
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/site"
@@ -83,13 +86,13 @@ func parse(t *testing.T, text string) divs.Program {
 }
 
 // expect wants a verdict, which is empty for a value, and some words.
-func expect(t *testing.T, s *Site, text string, verdict planner.Verdict, words string) {
+func expect(t *testing.T, s *Site, text string, verdict frame.Verdict, words string) {
 	t.Helper()
-	answer, err := planner.New(s.Catalogue, s).Run(t.Context(), parse(t, text), noon, planner.Asker{})
+	answer, err := say.Ask(t.Context(), planner.New(s.Catalogue, s), parse(t, text), noon, plan.Asker{})
 	check(t, err)
 	whole, err := json.Marshal(answer)
 	check(t, err)
-	if answer.Status != planner.Answered || answer.Verdict != verdict || !strings.Contains(answer.Text, words) || strings.Contains(string(whole), "secret") {
+	if answer.Status != say.Answered || answer.Verdict != verdict || !strings.Contains(answer.Text, words) || strings.Contains(string(whole), "secret") {
 		t.Errorf("%s gave %q, %s; want %q and %q", text, answer.Verdict, answer.Text, verdict, words)
 	}
 }
@@ -111,24 +114,24 @@ func TestAServiceIsASensor(t *testing.T) {
 	})
 	expect(t, s, queueAtGate, "", "12")
 	expect(t, s, queueAtGate+" filter_time[yesterday] mean", "", "11.5")
-	expect(t, s, queueAtGate+" filter_time[yesterday] above[23] ever", planner.No, "")
+	expect(t, s, queueAtGate+" filter_time[yesterday] above[23] ever", frame.No, "")
 	expect(t, s, "filter_sensor[jammed] is[jammed] which", "", "Gate")
-	expect(t, s, "filter_location[Yard] filter_sensor[jammed]", planner.No, "")
-	expect(t, s, "filter_location[Gate] filter_sensor[blocked] is[blocked]", planner.Yes, "")
-	expect(t, s, "filter_location[Gate] filter_sensor[sealed] is[sealed]", planner.Undecided, "only a node")
+	expect(t, s, "filter_location[Yard] filter_sensor[jammed]", frame.No, "")
+	expect(t, s, "filter_location[Gate] filter_sensor[blocked] is[blocked]", frame.Yes, "")
+	expect(t, s, "filter_location[Gate] filter_sensor[sealed] is[sealed]", frame.Undecided, "only a node")
 }
 
 func TestAValueWithNoTimeAnswersOnlyForNow(t *testing.T) {
 	home, s := served(t, saying("\ufeff{\"value\": 14}\r\n"))
-	expect(t, s, queueAtGate+" above[10]", planner.Yes, "14")
-	expect(t, s, queueAtGate+" filter_time[yesterday] above[10] ever", planner.Undecided, "")
-	expect(t, s, queueAtGate+" filter_time[today] above[10] always", planner.Undecided, "")
+	expect(t, s, queueAtGate+" above[10]", frame.Yes, "14")
+	expect(t, s, queueAtGate+" filter_time[yesterday] above[10] ever", frame.Undecided, "")
+	expect(t, s, queueAtGate+" filter_time[today] above[10] always", frame.Undecided, "")
 	p := planner.New(s.Catalogue, s)
-	if earlier, err := p.Run(t.Context(), parse(t, queueAtGate), noon.Add(-time.Minute), planner.Asker{}); err != nil || earlier.Verdict != planner.Undecided {
+	if earlier, err := say.Ask(t.Context(), p, parse(t, queueAtGate), noon.Add(-time.Minute), plan.Asker{}); err != nil || earlier.Verdict != frame.Undecided {
 		t.Errorf("a minute ago: %s, %v", earlier.Text, err)
 	}
 	board := watch.NewBoard(watch.Config{Catalogue: s.Catalogue, Source: s, Planner: p, DB: home.DB})
-	_, err := board.Add(t.Context(), watch.Watch{Program: parse(t, queueAtGate+" above[10]")}, planner.Asker{}, noon.Add(-time.Minute))
+	_, err := board.Add(t.Context(), watch.Watch{Program: parse(t, queueAtGate+" above[10]")}, plan.Asker{}, noon.Add(-time.Minute))
 	check(t, err)
 	check(t, board.Check(t.Context(), "", noon))
 	if watches, err := board.List(t.Context(), watch.Owner{}); err != nil || !watches[0].State.Firing {
@@ -157,7 +160,7 @@ func TestAFailingServiceIsUndecided(t *testing.T) {
 		if words == "did not answer" {
 			s.options.Deadline = 50 * time.Millisecond
 		}
-		expect(t, s, queueAtGate+" above[10]", planner.Undecided, words)
+		expect(t, s, queueAtGate+" above[10]", frame.Undecided, words)
 	}
 	if _, err := understand(make([]byte, MaxReplyBytes+1), true, 1); followed.Load() || err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("a redirect was followed, or a long reply gave %v", err)
@@ -173,7 +176,7 @@ func TestAQuestionSuppliesNoAddress(t *testing.T) {
 		{divs.NewCall("filter_location", "Gate"), divs.NewCall("filter_sensor", other.URL)},
 		{divs.NewCall("filter_location", other.URL), divs.NewCall("filter_sensor", "queue")},
 	} {
-		if answer, err := planner.New(s.Catalogue, s).Run(t.Context(), program, noon, planner.Asker{}); err != nil || answer.Status != planner.Declined || called.Load() {
+		if answer, err := say.Ask(t.Context(), planner.New(s.Catalogue, s), program, noon, plan.Asker{}); err != nil || answer.Status != say.Declined || called.Load() {
 			t.Errorf("%s gave %s, %v", program, answer.Text, err)
 		}
 	}

@@ -26,44 +26,41 @@ type occasion struct {
 	length int64
 }
 
-// NewCalendar covers start up to end, in start's zone. If include is not nil, only the minutes that
-// it accepts are part of the calendar.
-func NewCalendar(scale Scale, start, end time.Time, include func(time.Time) bool) *Calendar {
+// A Span is unbroken time, which is read by the clocks of its start's zone.
+type Span struct{ Start, End time.Time }
+
+// NewCalendar covers some spans, which are in order and don't overlap.
+func NewCalendar(scale Scale, spans ...Span) *Calendar {
 	c := &Calendar{Scale: scale}
-	step := time.Hour
-	if include != nil {
-		step = time.Minute
-	}
 	slots := map[Period]int{}
 	today, day := map[int]int{}, 0 // the day's occasions, by slot
-	var next time.Time
-	for t := start; t.Before(end); t = next {
-		_, offset := t.Zone()
-		wall := t.Add(time.Duration(offset) * time.Second)
-		if next = t.Add(wall.Truncate(step).Add(step).Sub(wall)); next.After(end) {
-			next = end
+	for _, span := range spans {
+		var next time.Time
+		for t := span.Start; t.Before(span.End); t = next {
+			_, offset := t.Zone()
+			wall := t.Add(time.Duration(offset) * time.Second)
+			if next = t.Add(wall.Truncate(time.Hour).Add(time.Hour).Sub(wall)); next.After(span.End) {
+				next = span.End
+			}
+			period := PeriodOf(t)
+			slot, ok := slots[period]
+			if !ok {
+				slot = scale.Find(period)
+				slots[period] = slot
+			}
+			if slot < 0 {
+				continue
+			}
+			if this := int(wall.Truncate(24*time.Hour).Unix() / 86400); this != day {
+				day = this
+				clear(today)
+			}
+			if _, ok := today[slot]; !ok {
+				today[slot] = len(c.occasions)
+				c.occasions = append(c.occasions, occasion{slot: slot})
+			}
+			c.add(stretch{t.UnixMilli(), next.UnixMilli(), today[slot]})
 		}
-		if include != nil && !include(t) {
-			continue
-		}
-		period := PeriodOf(t)
-		slot, ok := slots[period]
-		if !ok {
-			slot = scale.Find(period)
-			slots[period] = slot
-		}
-		if slot < 0 {
-			continue
-		}
-		if this := int(wall.Truncate(24*time.Hour).Unix() / 86400); this != day {
-			day = this
-			clear(today)
-		}
-		if _, ok := today[slot]; !ok {
-			today[slot] = len(c.occasions)
-			c.occasions = append(c.occasions, occasion{slot: slot})
-		}
-		c.add(stretch{t.UnixMilli(), next.UnixMilli(), today[slot]})
 	}
 	return c
 }

@@ -99,7 +99,7 @@ func (e *Events) Table(scale Scale) (*Table, error) {
 	}
 	days := slices.Repeat([]int{MinDays}, len(scale))
 	if !e.first.IsZero() {
-		days = NewCalendar(scale, e.first, e.last.AddDate(0, 0, 1), nil).Days()
+		days = NewCalendar(scale, Span{e.first, e.last.AddDate(0, 0, 1)}).Days()
 	}
 	t := &Table{Places: slices.Sorted(maps.Keys(e.counts)), Scale: scale, Events: e.total}
 	for _, place := range t.Places {

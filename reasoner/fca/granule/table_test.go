@@ -73,7 +73,16 @@ func TestATallyAgreesWithCountingMinutes(t *testing.T) {
 			"weekday*hour": nil, "a=22-3+12-13,b=sat 5-9": nil, "part_of_day": func(t time.Time) bool { return t.Minute() >= 30 },
 		} {
 			slots := scale(t, text)
-			tally, want := NewCalendar(slots, start, end, include).Tally(), make([]Count, len(slots))
+			spans := []Span{{start, end}}
+			if include != nil {
+				spans = nil
+				for at := start; at.Before(end); at = at.Add(time.Minute) {
+					if include(at) {
+						spans = append(spans, Span{at, at.Add(time.Minute)})
+					}
+				}
+			}
+			tally, want := NewCalendar(slots, spans...).Tally(), make([]Count, len(slots))
 			minutes := map[[2]int][2]int{} // by day and slot: all, and observed
 			for from := start.Add(-time.Hour); from.Before(end); {
 				until, state := from.Add(time.Duration(1+r.IntN(200))*time.Minute), r.IntN(3)

@@ -1,0 +1,125 @@
+package say
+
+import (
+	"cmp"
+
+	"askcity/planner/exec"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
+	"askcity/sensors"
+)
+
+// claim states a row's verdict as it is asked, with its time.
+func (s *speaker) claim(ref plan.Ref) string { return s.clause(mentionOf(ref), s.mood(ref.Node)) }
+
+// clause states a condition: "the CO₂ at Gym was above 900 ppm".
+func (s *speaker) clause(m mention, tense mood) string {
+	if n, ok := m.Node.(*plan.Quantify); ok {
+		when, m := s.dating(m)
+		extent := cmp.Or(only(n.Always != tense.negated, "the whole time"), "at some time")
+		if inner := n.Input.Head().Period; inner != "" {
+			extent = phrase(periodWords[inner].preposition, cmp.Or(only(n.Always != tense.negated, "every"), "some"), periodNoun(inner))
+		}
+		return phrase(s.clause(m.into(n.Input), tense), extent, when)
+	}
+	when, m := s.dating(m)
+	return phrase(s.undatedClause(m, tense), when)
+}
+
+func (s *speaker) undatedClause(m mention, tense mood) string {
+	switch n := m.Node.(type) {
+	case *plan.Test:
+		return s.tested(n, m, tense)
+	case *plan.Virtual, *plan.RuleSensor:
+		return phrase("it", tense.be(false), label(n.Head().Measure), m.where)
+	case *plan.Not:
+		return s.clause(m.into(n.Input), tense.opposite())
+	case *plan.Sweep:
+		if !n.Asked {
+			return s.clause(m.into(n.Input), tense)
+		}
+		member := mention{Ref: plan.Ref{Node: n.Input, Row: anyPlace}, dated: m.dated}
+		return phrase(s.clause(member, tense), cmp.Or(only((n.Rule == plan.Any) != tense.negated, "somewhere"), "everywhere"), m.where)
+	case *plan.Sustained:
+		if w := s.Step(n).Window; w != nil && w.Moment {
+			return phrase(only(tense.negated, "it is not so that"), s.clause(m.into(n.Input), mood{past: true}), "throughout", s.leadUp(n, w))
+		} else if tense.negated {
+			return phrase(s.clause(m.into(n.Input), tense), "at some point in the", lasting(n.Length), "before")
+		}
+		return phrase(s.clause(m.into(n.Input), tense), "for", lasting(n.Length), "on end")
+	case *plan.Junction:
+		first, second := m.sides(&n.Pair)
+		word := "or"
+		if w := s.Step(n).Window; n.Or == tense.negated && n.Form == plan.Steps && w != nil && !w.Moment && !n.Present {
+			word = "while"
+		} else if n.Or == tense.negated {
+			word = "and"
+		}
+		if n.Form == plan.Cells {
+			return phrase(s.clause(first, mood{s.mood(n.First).past, tense.negated}), word, s.clause(second, mood{s.mood(n.Second).past, tense.negated}))
+		}
+		return phrase(s.clause(first, tense), word, s.clause(second, tense))
+	case *plan.Mask:
+		first, second := m.sides(&n.Pair)
+		return phrase(s.clause(first, tense)+", counting only while", s.clause(second, mood{past: tense.past})+only(m.dated, ","))
+	case *plan.Compare:
+		first, second := m.sides(&n.Pair)
+		return phrase("the", s.bare(first), tense.be(pluralAt(n.First)), relation(n), "the", s.bare(second), s.nowBeside(n))
+	}
+	return s.clause(m.into(m.Node.Inputs()[0]), tense)
+}
+
+// leadUp names the time for which a condition must have held by a moment.
+func (s *speaker) leadUp(n *plan.Sustained, w *exec.Window) string {
+	if w.Span.Start == sensors.At(s.Now) {
+		return "the last " + lasting(n.Length)
+	}
+	return "the " + lasting(n.Length) + " before"
+}
+
+// nowBeside says "now" of a comparison's second side, where only the first has a time.
+func (s *speaker) nowBeside(n *plan.Compare) string {
+	return only(n.Form == plan.Cells && s.when(n.Second) == "" && s.when(n.First) != "", "now")
+}
+
+func (s *speaker) tested(n *plan.Test, m mention, tense mood) string {
+	input, q := m.into(n.Input), n.Input.Head().Measure
+	var own *frame.Range
+	if m.Row != anyPlace && m.where == whereOf(m.Ref) {
+		own = s.RangeOf(n, m.Row)
+	}
+	_, plain := n.Input.(*plan.Read)
+	if blend, ok := n.Input.(*plan.Blend); ok {
+		_, plain = blend.Input.(*plan.Read)
+		plain = plain && !blend.Asked
+	}
+	switch slope, isSlope := n.Input.(*plan.Slope); {
+	case isSlope:
+		when, dated := s.dating(input)
+		return phrase("the", s.bare(dated.into(slope.Input)), tense.be(pluralAt(slope.Input)), n.Function, when)
+	case n.Exists:
+		return phrase("there", mood{past: tense.past}.be(true), only(tense.negated, "no"), objectWords(q.Objects, true), m.where)
+	case plain && meansNone(n):
+		return phrase("there", mood{past: tense.past}.be(true), only(!tense.negated, "no"), label(q), m.where)
+	case plain && standsAlone(n) && n.Lacks == "":
+		return phrase("it", tense.be(false), testName(n), m.where, bracketed(phrase(label(q), limits(n, own))))
+	case plain && q.Quantity.Name == "presence":
+		return phrase("it", tense.be(false), testName(n), m.where)
+	}
+	return phrase("the", s.bare(input), tense.be(pluralAt(n.Input)), testName(n), bracketed(limits(n, own)))
+}
+
+// relation writes "higher than".
+func relation(n *plan.Compare) string {
+	m := n.Measure
+	switch n.Function {
+	case "compare_higher":
+		return cmp.Or(only(m.Elapsed, "longer"), "higher") + " than"
+	case "compare_lower":
+		return cmp.Or(only(m.Elapsed, "shorter"), "lower") + " than"
+	case "compare_equal":
+		return cmp.Or(only(*n.Range.High == 0, "the same as"), "within "+amount(*n.Range.High, m.Unit)+" of")
+	}
+	better := n.Function == "compare_better"
+	return cmp.Or(only(better, "better"), "worse") + " (" + merit(*n.Order, m, better, false) + ") than"
+}

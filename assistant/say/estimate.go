@@ -1,0 +1,5 @@
+package say
+
+import "askcity/planner/plan"
+
+func (s *speaker) estimate(*plan.Estimate) Answer { return Answer{} } // STUB

@@ -1,0 +1,366 @@
+package exec
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"askcity/planner/frame"
+	"askcity/planner/plan"
+	"askcity/planner/source"
+	"askcity/sensors"
+)
+
+// A query asks for some rows of a series over a span. A reading taken at the very moment of now
+// lasts for that millisecond.
+type query struct {
+	rows []int
+	span sensors.Span
+	axis *frame.Axis // that its amounts are to be added up on, if they go there unchanged
+}
+
+func (q query) of(rows []int) query { return query{rows, q.span, q.axis} }
+
+// readingsAtOnce is about how many readings one goroutine follows at a time, which bounds its memory.
+const readingsAtOnce = 1 << 17
+
+func interval(sensor *sensors.Sensor) time.Duration {
+	return max(cmp.Or(sensor.Interval, sensors.DefaultInterval), time.Millisecond)
+}
+
+// pace returns about how many readings a row has in a millisecond.
+func pace(row *plan.Row) (readings float64) {
+	for _, sensor := range row.Sensors {
+		readings += 1 / float64(millis(interval(sensor)))
+	}
+	return readings
+}
+
+// chunks cuts a span into stretches in which some rows have few enough readings to hold at once.
+func chunks(h *plan.Header, rows []int, span sensors.Span) []sensors.Span {
+	var readings float64
+	for _, i := range rows {
+		readings += pace(&h.Rows[i])
+	}
+	length := sensors.Time(min(float64(span.End-span.Start), max(readingsAtOnce/readings, 1000)))
+	var cut []sensors.Span
+	for from := span.Start; from < span.End; from += length {
+		cut = append(cut, sensors.Span{Start: from, End: min(from+length, span.End)})
+	}
+	return cut
+}
+
+// inBatches calls work with a few of a node's rows at a time, on each processor.
+func (x *run) inBatches(h *plan.Header, axis *frame.Axis, work func(rows []int) error) error {
+	reach, rows := axis.Reach(), upTo(len(h.Rows))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for len(rows) > 0 {
+		n := 0
+		for load := 0.0; n < len(rows) && load < readingsAtOnce/2; n++ {
+			load += pace(&h.Rows[rows[n]])*float64(reach.End-reach.Start) + float64(len(axis.Buckets))
+		}
+		batch := rows[:n]
+		if rows = rows[n:]; len(batch) == len(h.Rows) {
+			return work(batch)
+		}
+		group.Go(func() error { return work(batch) })
+	}
+	return group.Wait()
+}
+
+// stream follows some rows of a series through a span, a chunk at a time.
+func (x *run) stream(n plan.Node, q query, take func(span sensors.Span, lines []frame.Line)) error {
+	for _, q.span = range chunks(n.Head(), q.rows, q.span) {
+		lines, err := x.lines(n, q)
+		if err = cmp.Or(err, x.ctx.Err()); err != nil {
+			return err
+		}
+		take(q.span, lines)
+	}
+	return nil
+}
+
+// lines evaluates some rows of a series, or of a value by period. The caller may overwrite them.
+func (x *run) lines(n plan.Node, q query) ([]frame.Line, error) {
+	if n.Head().Form != plan.Steps {
+		return x.periodLines(n, q)
+	}
+	switch n := n.(type) {
+	case *plan.Read:
+		return x.read(n, q)
+	case *plan.Virtual:
+		if n.Input.Head().Form == plan.Cells {
+			return x.sample(n, q)
+		}
+		return x.lines(n.Input, q)
+	case *plan.RuleSensor:
+		return x.ruleLines(n, q)
+	case *plan.Blend:
+		return x.groupedLines(&n.Grouped, q, func(members []frame.Line) frame.Line {
+			merged := frame.Merge(members, n.How, n.Measure.Amounts)
+			if merged.Doubt.Has(frame.Unreachable) {
+				merged.Pieces = nil
+			}
+			return merged
+		})
+	case *plan.Map:
+		return x.mapLines(n.Input, q, func(row int, line frame.Line) frame.Line {
+			if change := mapping(n, row); change != nil {
+				return line.Map(change)
+			}
+			return frame.Line{Doubt: frame.NoUnit}
+		})
+	case *plan.Zip:
+		return x.zipLines(&n.Pair, q, func(row int, a, b frame.Line) frame.Line {
+			if n.Left[row] == plan.Missing {
+				return b
+			} else if n.Right[row] == plan.Missing {
+				return a
+			}
+			return frame.Zip(a, b, n.Measure.Amounts, n.Operator.Apply)
+		})
+	case *plan.Mask:
+		q.axis = nil
+		return x.zipLines(&n.Pair, q, func(_ int, a, truth frame.Line) frame.Line { return frame.Mask(a, truth) })
+	case *plan.Rolling:
+		return x.roll(n, q)
+	case *plan.Cost:
+		return x.cost(n, q)
+	case *plan.Test:
+		return x.testLines(n, q)
+	case *plan.Compare:
+		return x.compareLines(n, q)
+	case *plan.Not:
+		return x.notLines(n, q)
+	case *plan.Junction:
+		return x.junctionLines(n, q)
+	case *plan.Sweep:
+		return x.sweepLines(n, q)
+	case *plan.Sustained:
+		return x.sustained(n, q)
+	}
+	return nil, fmt.Errorf("a %T can't be followed over time", n)
+}
+
+// periodLines follows a value by period, which holds throughout each.
+func (x *run) periodLines(n plan.Node, q query) ([]frame.Line, error) {
+	whole, err := once(x, n, func() ([]frame.Line, error) {
+		f, err := x.frame(n, x.now)
+		lines := make([]frame.Line, len(n.Head().Rows))
+		for i := 0; i < len(lines) && err == nil; i++ {
+			lines[i] = f.Line(i, n.Head().Truth)
+		}
+		return lines, err
+	})
+	return clipped(whole, q), err
+}
+
+func clipped(whole []frame.Line, q query) []frame.Line {
+	lines := make([]frame.Line, len(q.rows))
+	for k, i := range q.rows {
+		if i < len(whole) {
+			lines[k] = whole[i].Clip(q.span)
+		}
+	}
+	return lines
+}
+
+// request returns one for some of a Read's rows.
+func request(n *plan.Read, op source.Op, rows []int, span sensors.Span) source.Request {
+	r := source.Request{Op: op, Objects: n.Objects, Query: sensors.Query{Sensors: make([]string, len(rows)), Span: span}}
+	for k, i := range rows {
+		r.Sensors[k] = n.IDs[i]
+	}
+	return r
+}
+
+// fetchLines returns the pieces that a request gives for some of a Read's rows.
+func (x *run) fetchLines(n *plan.Read, rows []int, r source.Request) ([]frame.Line, error) {
+	results, err := x.fetch(r)
+	lines := make([]frame.Line, len(results))
+	for k := range results {
+		line := &lines[k]
+		if line.Doubt = doubtOf(n, rows[k], &results[k]); line.Doubt.Has(frame.NoUnit) {
+			continue
+		}
+		line.Pieces = results[k].Pieces
+		if last := len(line.Pieces) - 1; last >= 0 && r.Span.End > x.now && line.Pieces[last].Until == x.now {
+			line.Pieces[last].Until++
+		}
+	}
+	return lines, err
+}
+
+func (x *run) read(n *plan.Read, q query) ([]frame.Line, error) {
+	read := x.meter
+	if n.Meter == plan.AsRead {
+		read = func(n *plan.Read, q query) ([]frame.Line, error) {
+			return x.fetchLines(n, q.rows, request(n, source.Pieces, q.rows, q.span))
+		}
+	}
+	lines, err := read(n, q)
+	for k, line := range lines {
+		if l := n.Conversions[q.rows[k]]; l != frame.Same {
+			line.Map(l.Apply)
+		}
+	}
+	return lines, err
+}
+
+// meter reads a dial on either side of the span too, from the last reading before that, however old.
+func (x *run) meter(n *plan.Read, q query) ([]frame.Line, error) {
+	var context time.Duration
+	for _, i := range q.rows {
+		every := interval(n.Rows[i].Sensors[0])
+		context = max(context, min(frame.MeterContext, every*readingsAtOnce/8), 2*sensors.StaleIntervals*every)
+	}
+	span := sensors.Span{Start: q.span.Start.Add(-context), End: min(q.span.End.Add(context), x.now+1)}
+	dials, err := x.fetchLines(n, q.rows, request(n, source.Pieces, q.rows, span))
+	if err != nil {
+		return nil, err
+	}
+	spans := func(step sensors.Span) bool { return q.axis != nil && q.axis.Holds(step) }
+	earlier := make([]source.Result, len(dials))
+	if spans(sensors.Span{Start: span.Start, End: q.span.Start}) {
+		if earlier, err = x.fetch(request(n, source.Latest, q.rows, sensors.Span{Start: span.Start, End: span.Start})); err != nil {
+			return nil, err
+		}
+	}
+	for k, dial := range dials {
+		if last := earlier[k].Latest; last.Until > last.From && last.Until <= span.Start {
+			dial.Pieces = slices.Insert(dial.Pieces, 0, last)
+		}
+		dials[k] = frame.MeterSteps(dial.Pieces, n.Meter == plan.AsRate, spans).Clip(q.span)
+		dials[k].Doubt |= dial.Doubt
+	}
+	return dials, nil
+}
+
+func (x *run) mapLines(input plan.Node, q query, change func(row int, line frame.Line) frame.Line) ([]frame.Line, error) {
+	lines, err := x.lines(input, q)
+	for k := 0; k < len(lines) && err == nil; k++ {
+		lines[k] = change(q.rows[k], lines[k])
+	}
+	return lines, err
+}
+
+func (x *run) groupedLines(n *plan.Grouped, q query, combine func([]frame.Line) frame.Line) ([]frame.Line, error) {
+	var rows []int
+	for _, i := range q.rows {
+		rows = append(rows, n.Groups[i]...)
+	}
+	members, err := x.lines(n.Input, q.of(rows))
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]frame.Line, len(q.rows))
+	for k, i := range q.rows {
+		size := len(n.Groups[i])
+		if lines[k], members = combine(members[:size]), members[size:]; size == 0 {
+			lines[k].Doubt = frame.Unmeasured
+		}
+	}
+	return lines, nil
+}
+
+// sides evaluates the two inputs of some of a pair's rows. A row that several share is read once,
+// so they must not be overwritten.
+func (x *run) sides(n *plan.Pair, q query) (first, second []frame.Line, err error) {
+	side := func(input plan.Node, index []int) ([]frame.Line, error) {
+		var wanted []int
+		for _, i := range q.rows {
+			if index[i] != plan.Missing && (wanted == nil || wanted[len(wanted)-1] != index[i]) {
+				wanted = append(wanted, index[i])
+			}
+		}
+		read, err := x.lines(input, q.of(wanted))
+		lines := make([]frame.Line, len(q.rows))
+		for k := 0; k < len(lines) && err == nil; k++ {
+			if i := index[q.rows[k]]; i == plan.Missing {
+				lines[k].Doubt = frame.Unmeasured
+				continue
+			} else if wanted[0] != i {
+				wanted, read = wanted[1:], read[1:]
+			}
+			lines[k] = read[0]
+		}
+		return lines, err
+	}
+	if first, err = side(n.First, n.Left); err != nil {
+		return nil, nil, err
+	}
+	second, err = side(n.Second, n.Right)
+	return first, second, err
+}
+
+func (x *run) zipLines(n *plan.Pair, q query, combine func(row int, a, b frame.Line) frame.Line) ([]frame.Line, error) {
+	lines, second, err := x.sides(n, q)
+	for k := 0; k < len(lines) && err == nil; k++ {
+		lines[k] = combine(q.rows[k], lines[k], second[k])
+	}
+	return lines, err
+}
+
+// roll works on a grid of the readings' own interval. A moment has the window that ends with it.
+func (x *run) roll(n *plan.Rolling, q query) ([]frame.Line, error) {
+	input, span := n.Input.Head(), q.span
+	_, offset := x.clock.Zone()
+	anchor := sensors.Time(-1000 * offset)
+	instant := span.End == span.Start+1
+	if instant {
+		anchor, span = span.Start, sensors.Span{Start: span.Start - 1, End: span.Start}
+	}
+	span.End = min(span.End, x.now)
+	rollers, needs, doubts := make([]*frame.Roller, len(q.rows)), span, make([]frame.Doubt, len(q.rows))
+	for k, i := range q.rows {
+		every := n.Length
+		for _, sensor := range n.Rows[i].Sensors {
+			every = min(every, interval(sensor))
+		}
+		if input.Form == plan.Periods {
+			every = input.Period.Length()
+		}
+		rollers[k] = frame.NewRoller(span, millis(n.Length.Round(time.Second)), millis(every), anchor, input.Measure.Amounts)
+		needs = sensors.Span{Start: min(needs.Start, rollers[k].Needs().Start), End: max(needs.End, rollers[k].Needs().End)}
+	}
+	needs.End = min(needs.End, x.now)
+	err := x.stream(n.Input, query{rows: q.rows, span: needs}, func(_ sensors.Span, lines []frame.Line) {
+		for k, line := range lines {
+			if doubts[k] |= line.Doubt; input.Measure.InDecibels() {
+				line.Map(frame.AsEnergy)
+			}
+			rollers[k].Add(line.Pieces)
+		}
+	})
+	lines := make([]frame.Line, len(rollers))
+	for k, roller := range rollers {
+		if lines[k] = roller.Line(); input.Measure.InDecibels() {
+			lines[k].Map(frame.AsDecibels)
+		}
+		if lines[k].Doubt |= doubts[k]; instant && len(lines[k].Pieces) > 0 {
+			lines[k].Pieces = frame.Steady(q.span, lines[k].Pieces[0].Value).Pieces
+		}
+	}
+	return lines, err
+}
+
+func (x *run) cost(n *plan.Cost, q query) ([]frame.Line, error) {
+	prices, unpriced := frame.Line{Doubt: frame.NoPrice}, []sensors.Span{q.span}
+	for _, tariff := range slices.Backward(n.Tariffs) {
+		own := frame.Intersect(unpriced, x.parts(tariff.When, q.span))
+		for _, span := range own {
+			prices.Pieces = append(prices.Pieces, frame.Steady(span, tariff.Factor).Pieces...)
+		}
+		unpriced = frame.Subtract(unpriced, own)
+	}
+	slices.SortFunc(prices.Pieces, func(a, b sensors.Piece) int { return cmp.Compare(a.From, b.From) })
+	if len(prices.Pieces) > 1 { // what a meter counted in a gap has no one price
+		q.axis = nil
+	}
+	return x.mapLines(n.Input, q, func(_ int, line frame.Line) frame.Line { return frame.Scale(line, prices) })
+}

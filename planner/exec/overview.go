@@ -1,0 +1,79 @@
+package exec
+
+import (
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"askcity/planner/frame"
+	"askcity/planner/plan"
+)
+
+// A Summary splits the rows of a summary by whether they have a value. Each one's is in its item's frame.
+type Summary struct{ Known, Open []int }
+
+// A Health splits sensors, by row, by whether they report. Of a time to come, none is in any list.
+type Health struct{ Reporting, Silent, Unreachable []int }
+
+func (x *run) summary(n *plan.Summary) error {
+	var group errgroup.Group
+	for _, item := range n.Items {
+		group.Go(func() error {
+			_, err := x.frame(item, x.now)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	s := &Summary{}
+	var doubted []int
+	for row, item := range n.Items {
+		c := x.Result.Cell(plan.Ref{Node: item})
+		if c.Known() {
+			s.Known = append(s.Known, row)
+		} else {
+			s.Open = append(s.Open, row)
+		}
+		if c.Doubt != 0 {
+			doubted = append(doubted, row)
+		}
+	}
+	x.Summary, x.Rows, x.Featured = s, upTo(len(n.Items)), 1
+	return x.gatherWith(n, doubted)
+}
+
+// MaxFaults is how many of the sensors that don't report are looked into.
+const MaxFaults = 64
+
+func (x *run) health(n *plan.Health) error {
+	w, axis, err := x.spanning(n)
+	if x.Health = (&Health{}); err != nil || unseen(w) != 0 {
+		return err
+	}
+	read, h := n.Input.(*plan.Read), x.Health
+	if w.Moment {
+		_, err = x.latest(read, w.Span.Start)
+	} else {
+		err = x.tally(read, axis, frame.Reduction{Op: frame.Mean}, func(tallied) {})
+	}
+	if err != nil {
+		return err
+	}
+	seen := x.observations(read)
+	for row := range seen {
+		o := &seen[row]
+		switch o.Window = w; {
+		case o.Unreachable != "":
+			h.Unreachable = append(h.Unreachable, row)
+		case o.Coverage() >= frame.EnoughCoverage && o.LongestGap <= frame.LongestGap:
+			h.Reporting = append(h.Reporting, row)
+		default:
+			h.Silent = append(h.Silent, row)
+		}
+	}
+	x.Rows = slices.Concat(h.Silent, h.Unreachable, h.Reporting)
+	return x.gatherWith(n, h.Silent[:min(len(h.Silent), MaxFaults)])
+}
+
+func (x *run) catalogue(*plan.Catalogue) error { return nil } // the binder has said all there is

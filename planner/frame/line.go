@@ -1,0 +1,210 @@
+package frame
+
+import (
+	"math"
+	"sort"
+
+	"askcity/sensors"
+)
+
+// A Line is one place's value over a stretch of time, as pieces in order. What lies between two is
+// a gap. Where the values are amounts, one counts in the piece that its Time lies in, however it is cut.
+type Line struct {
+	Pieces []sensors.Piece
+	Doubt  Doubt          // why it has gaps, beyond the lack of readings
+	Faults []sensors.Span // the gaps in which a meter made a step that no meter could
+}
+
+// The values of a truth's pieces. It is Unclear where there are readings that don't decide.
+const (
+	False   = 0
+	Unclear = 0.5
+	True    = 1
+)
+
+// Excused is the value of time that a mask leaves out, which is no gap. It is a NaN.
+var Excused = math.NaN()
+
+// Steady returns a line that has one value throughout a span.
+func Steady(span sensors.Span, value float64) Line {
+	return Line{Pieces: []sensors.Piece{{Reading: sensors.Reading{Time: span.Start, Value: value}, From: span.Start, Until: span.End}}}
+}
+
+// derived starts a line with room for so many pieces, and with the doubts of those that it is made of.
+func derived(room int, from ...Line) Line {
+	out := Line{Pieces: make([]sensors.Piece, 0, room)}
+	for _, line := range from {
+		out.Doubt, out.Faults = out.Doubt|line.Doubt, append(out.Faults, line.Faults...)
+	}
+	return out
+}
+
+// Map changes each value in place.
+func (l Line) Map(f func(float64) float64) Line {
+	for i := range l.Pieces {
+		if p := &l.Pieces[i]; !math.IsNaN(p.Value) {
+			p.Value = f(p.Value)
+		}
+	}
+	return l
+}
+
+// Clip returns a copy of what lies in a span.
+func (l Line) Clip(span sensors.Span) Line {
+	from := sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].Until > span.Start })
+	to := sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].From >= span.End })
+	kept := append([]sensors.Piece(nil), l.Pieces[from:max(from, to)]...)
+	if n := len(kept); n > 0 {
+		kept[0].From, kept[n-1].Until = max(kept[0].From, span.Start), min(kept[n-1].Until, span.End)
+	}
+	l.Pieces = kept
+	return l
+}
+
+// Extend appends a piece, joining it to the last if that has its value and runs up to it.
+func Extend(pieces []sensors.Piece, next sensors.Piece) []sensors.Piece {
+	if n := len(pieces); n > 0 && pieces[n-1].Value == next.Value && pieces[n-1].Until == next.From {
+		pieces[n-1].Time, pieces[n-1].Until = next.Time, next.Until
+		return pieces
+	}
+	return append(pieces, next)
+}
+
+// overlay visits each stretch in which neither of two lists changes and either has a piece. The
+// other's is then nil.
+func overlay(a, b []sensors.Piece, visit func(from, until sensors.Time, x, y *sensors.Piece)) {
+	for at := sensors.Dawn; len(a)+len(b) > 0; {
+		var x, y *sensors.Piece
+		until := sensors.Forever
+		if len(a) > 0 {
+			if until = a[0].From; until <= at {
+				x, until = &a[0], a[0].Until
+			}
+		}
+		if len(b) > 0 {
+			if b[0].From <= at {
+				y, until = &b[0], min(until, b[0].Until)
+			} else {
+				until = min(until, b[0].From)
+			}
+		}
+		if (x != nil || y != nil) && until > at {
+			visit(at, until, x, y)
+		}
+		if at = max(at, until); x != nil && x.Until <= at {
+			a = a[1:]
+		}
+		if y != nil && y.Until <= at {
+			b = b[1:]
+		}
+	}
+}
+
+// amountIn returns how much of a piece's amount counts in a stretch of it: all or nothing.
+func amountIn(p *sensors.Piece, from, until sensors.Time) float64 {
+	if from <= p.Time && p.Time < until || math.IsNaN(p.Value) {
+		return p.Value
+	}
+	return 0
+}
+
+// lastTaken returns when the later of two readings was taken, of those taken before a time.
+func lastTaken(x, y *sensors.Piece, from, until sensors.Time) sensors.Time {
+	taken := sensors.Dawn
+	if x != nil && x.Time < until {
+		taken = x.Time
+	}
+	if y != nil && y.Time < until {
+		taken = max(taken, y.Time)
+	}
+	if taken == sensors.Dawn {
+		return from
+	}
+	return taken
+}
+
+// Zip combines two lines wherever both have a value. Where f gives no finite number, there is a gap.
+func Zip(a, b Line, amounts bool, f func(x, y float64) float64) Line {
+	out := derived(max(len(a.Pieces), len(b.Pieces)), a, b)
+	overlay(a.Pieces, b.Pieces, func(from, until sensors.Time, x, y *sensors.Piece) {
+		value := Excused
+		switch {
+		case x != nil && math.IsNaN(x.Value), y != nil && math.IsNaN(y.Value):
+		case x == nil || y == nil:
+			return
+		default:
+			if amounts {
+				value = f(amountIn(x, from, until), amountIn(y, from, until))
+			} else {
+				value = f(x.Value, y.Value)
+			}
+			if math.IsNaN(value) || math.IsInf(value, 0) {
+				out.Doubt |= Undefined
+				return
+			}
+		}
+		out.Pieces = append(out.Pieces, sensors.Piece{Reading: sensors.Reading{Time: lastTaken(x, y, from, until), Value: value}, From: from, Until: until})
+	})
+	return out
+}
+
+// Scale multiplies a line by another, keeping the times at which its amounts count.
+func Scale(a, factors Line) Line {
+	out := derived(len(a.Pieces), a)
+	overlay(a.Pieces, factors.Pieces, func(from, until sensors.Time, x, y *sensors.Piece) {
+		if x != nil && y != nil {
+			out.Pieces = append(out.Pieces, sensors.Piece{Reading: sensors.Reading{Time: x.Time, Value: x.Value * y.Value}, From: from, Until: until})
+		} else if x != nil {
+			out.Doubt |= factors.Doubt
+		}
+	})
+	return out
+}
+
+// Mask keeps a line where a truth holds, and excuses it where that fails. The rest is a gap.
+func Mask(a, truth Line) Line {
+	out := derived(len(a.Pieces)+len(truth.Pieces), a, truth)
+	rest := a.Pieces
+	for _, run := range truth.Pieces {
+		switch run.Value {
+		case Unclear:
+		case True:
+			for len(rest) > 0 && rest[0].Until <= run.From {
+				rest = rest[1:]
+			}
+			for _, p := range rest {
+				if p.From >= run.Until {
+					break
+				}
+				p.From, p.Until = max(p.From, run.From), min(p.Until, run.Until)
+				out.Pieces = append(out.Pieces, p)
+			}
+		default:
+			run.Value = Excused
+			out.Pieces = append(out.Pieces, run)
+		}
+	}
+	return out
+}
+
+// Join combines two truths by a table of verdicts, which takes a missing one as Unclear. What is
+// left unclear for lack of a reading stays a gap.
+func Join(a, b Line, table func(x, y float64) float64) Line {
+	out := derived(0, a, b)
+	overlay(a.Pieces, b.Pieces, func(from, until sensors.Time, x, y *sensors.Piece) {
+		first, second, value := Unclear, Unclear, Excused
+		if x != nil {
+			first = x.Value
+		}
+		if y != nil {
+			second = y.Value
+		}
+		if !math.IsNaN(first + second) {
+			value = table(first, second)
+		}
+		if value != Unclear || x != nil && y != nil {
+			out.Pieces = Extend(out.Pieces, sensors.Piece{Reading: sensors.Reading{Time: lastTaken(x, y, from, until), Value: value}, From: from, Until: until})
+		}
+	})
+	return out
+}

@@ -1,0 +1,217 @@
+package frame
+
+import (
+	"math"
+
+	"askcity/sensors"
+)
+
+// A Blend is how the values of several places make one.
+type Blend string
+
+// The blends. All but Sum go by the places that have a value at the time.
+const (
+	Average Blend = "mean"
+	Heading Blend = "bearing" // the mean of angles
+	Sum     Blend = "sum"     // which needs them all
+	Highest Blend = "max"
+	Lowest  Blend = "min"
+)
+
+// A partial is a stretch with the values of some lines taken together.
+type partial struct {
+	sensors.Piece
+	north float64 // of angles, whose Value is the east part
+	lines int
+}
+
+// Merge blends lines at each moment.
+func Merge(lines []Line, blend Blend, amounts bool) Line {
+	if len(lines) == 1 {
+		return lines[0]
+	}
+	add := func(x, y float64) float64 { return x + y }
+	switch blend {
+	case Highest:
+		add, amounts = math.Max, false
+	case Lowest:
+		add, amounts = math.Min, false
+	}
+	out := derived(0, lines...)
+	for _, p := range combine(lines, blend == Heading, amounts, add) {
+		switch {
+		case blend == Sum && p.lines < len(lines):
+			continue
+		case blend == Average:
+			p.Value /= float64(p.lines)
+		case blend == Heading:
+			p.Value = bearing(p.Value, p.north)
+		}
+		p.Value = Tidy(p.Value)
+		out.Pieces = append(out.Pieces, p.Piece)
+	}
+	return out
+}
+
+// A Poll says which verdicts some places have at a moment.
+type Poll uint8
+
+// What a poll can find.
+const (
+	SomeFail Poll = 1 << iota
+	SomeUnclear
+	SomeHold
+	SomeSilent
+	Polls // how many different ones there are
+)
+
+// MergeTruths combines truths by a table, which has a value for each poll. What is left unclear for
+// lack of a reading stays a gap. It overwrites the lines.
+func MergeTruths(lines []Line, table []float64) Line {
+	for _, line := range lines {
+		line.Map(func(truth float64) float64 { return float64(SomeFail << int(2*truth)) })
+	}
+	either := func(x, y float64) float64 {
+		if math.IsNaN(x + y) {
+			return Excused
+		}
+		return float64(Poll(x) | Poll(y))
+	}
+	out := derived(0, lines...)
+	for _, p := range combine(lines, false, false, either) {
+		if !math.IsNaN(p.Value) {
+			poll := Poll(p.Value)
+			if p.lines < len(lines) {
+				poll |= SomeSilent
+			}
+			if p.Value = table[poll]; p.Value == Unclear && table[poll&^SomeSilent] != Unclear {
+				continue
+			}
+		}
+		out.Pieces = Extend(out.Pieces, p.Piece)
+	}
+	return out
+}
+
+// combine adds lines up by halves, so that many that change at different times take no time that
+// grows with their square.
+func combine(lines []Line, angles, amounts bool, add func(x, y float64) float64) []partial {
+	switch len(lines) {
+	case 0:
+		return nil
+	case 1:
+		out := make([]partial, len(lines[0].Pieces))
+		for i, piece := range lines[0].Pieces {
+			if out[i] = (partial{Piece: piece, lines: 1}); angles {
+				out[i].Value, out[i].north = math.Sincos(piece.Value * radian)
+			}
+		}
+		return out
+	}
+	a, b := combine(lines[:len(lines)/2], angles, amounts, add), combine(lines[len(lines)/2:], angles, amounts, add)
+	out := make([]partial, 0, max(len(a), len(b)))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].From < a[0].From {
+			a, b = b, a
+		}
+		x, y, next := &a[0], &b[0], a[0]
+		if x.From < y.From {
+			next.Until = min(x.Until, y.From)
+		} else {
+			next.Until, next.lines, next.north = min(x.Until, y.Until), x.lines+y.lines, x.north+y.north
+			if next.Time = lastTaken(&x.Piece, &y.Piece, next.From, next.Until); amounts {
+				next.Value = amountIn(&x.Piece, next.From, next.Until) + amountIn(&y.Piece, next.From, next.Until)
+			} else {
+				next.Value = add(x.Value, y.Value)
+			}
+			if y.From = next.Until; y.From >= y.Until {
+				b = b[1:]
+			}
+		}
+		if x.From = next.Until; x.From >= x.Until {
+			a = a[1:]
+		}
+		out = append(out, next)
+	}
+	return append(append(out, a...), b...)
+}
+
+const radian = math.Pi / 180
+
+func bearing(east, north float64) float64 {
+	return math.Mod(Tidy(math.Atan2(east, north)/radian+360), 360)
+}
+
+// Turn returns the shorter way round for a difference of angles.
+func Turn(degrees float64) float64 { return math.Remainder(degrees, 360) }
+
+// Combine blends cells of one bucket. A witness is that of the cell that gave an extreme, and its
+// Row that cell's index.
+func Combine(cells []Cell, blend Blend) Cell {
+	var out Cell
+	var heard int
+	var missing Doubt
+	var north, below, above float64
+	for i, c := range cells {
+		if !c.Known() {
+			missing |= c.Doubt
+			continue
+		}
+		heard++
+		out.Coverage += c.Coverage / float64(len(cells))
+		out.Doubt |= c.Doubt
+		below, above = below+c.Value-c.Low, above+c.High-c.Value
+		switch blend {
+		case Highest, Lowest:
+			if heard == 1 {
+				out.Value, out.Low, out.High = c.Value, c.Low, c.High
+			}
+			// A less accurate sensor may hide the true extreme.
+			beats := c.Value > out.Value
+			if blend == Highest {
+				out.Low, out.High = max(out.Low, c.Low), max(out.High, c.High)
+			} else {
+				beats, out.Low, out.High = c.Value < out.Value, min(out.Low, c.Low), min(out.High, c.High)
+			}
+			if heard == 1 || beats || c.Value == out.Value && c.Witness.Start < out.Witness.Start {
+				out.Value, out.Witness = c.Value, c.Witness
+				out.Witness.Row = int32(i)
+			}
+		case Heading:
+			sin, cos := math.Sincos(c.Value * radian)
+			out.Value, north = out.Value+sin, north+cos
+		default:
+			out.Value += c.Value
+		}
+	}
+	if heard == 0 || missing.Has(Unreachable) && blend != Sum {
+		if len(cells) == 0 {
+			missing = Unmeasured
+		}
+		return Unknown(missing)
+	}
+	switch n := float64(heard); blend {
+	case Average:
+		out.Value, below, above = out.Value/n, below/n, above/n
+	case Heading:
+		out.Value, below, above = bearing(out.Value, north), below/n, above/n
+	}
+	if blend != Highest && blend != Lowest {
+		out.Value = Tidy(out.Value)
+		out.Low, out.High = Shift(out.Value, -below), Shift(out.Value, above)
+	}
+	if missing &^= Empty; missing != 0 {
+		switch out.Doubt |= missing | Gaps; blend {
+		case Sum:
+			out.High, out.Doubt = math.Inf(1), out.Doubt|Partial
+		case Highest:
+			out.High = math.Inf(1)
+		case Lowest:
+			out.Low = math.Inf(-1)
+		}
+	}
+	if len(cells) == 1 {
+		out.Witness = cells[0].Witness
+	}
+	return out
+}
