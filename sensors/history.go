@@ -74,6 +74,8 @@ type Query struct {
 	Sensors []string
 	Span    Span
 	Now     Time
+	Arena   *Arena `json:"-"` // where a History may put the pieces
+	Cuts    []Cuts `json:"-"` // for each sensor, if a History may join its pieces
 }
 
 // A History answers for the past of a site's sensors, one result for each sensor asked,

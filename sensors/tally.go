@@ -41,6 +41,7 @@ type Tally struct {
 	start, end Time // of the span, cut at Now
 	last       Time // of the readings that belong to the span
 	keepPieces bool
+	cuts       Cuts
 
 	held      Reading // the latest reading, whose piece is still open
 	heldUntil Time
@@ -53,7 +54,7 @@ type Tally struct {
 	pieces                  []Piece
 }
 
-// NewTally starts a tally, which keeps the pieces if asked to.
+// NewTally starts a tally, which is for either the pieces or the summary.
 func NewTally(query Query, keepPieces bool) Tally {
 	start, end := max(query.Span.Start, Dawn), min(query.Span.End, Forever-1)
 	return Tally{
@@ -69,15 +70,11 @@ func (t *Tally) Needs() (from, to Time) { return t.start, t.end }
 // Reuse has the pieces written over those of an earlier tally.
 func (t *Tally) Reuse(pieces []Piece) { t.pieces = pieces[:0] }
 
+// Join lets a tally of pieces join those that some cuts don't tell apart.
+func (t *Tally) Join(cuts Cuts) { t.cuts = cuts }
+
 // Closed returns the pieces so far, without that of the latest reading.
 func (t *Tally) Closed() []Piece { return t.pieces }
-
-// Expect makes room for the pieces of so many more readings, if they are kept.
-func (t *Tally) Expect(readings int) {
-	if t.keepPieces {
-		t.pieces = slices.Grow(t.pieces, readings)
-	}
-}
 
 // Add takes the next reading, and the time at which it would go stale.
 func (t *Tally) Add(reading Reading, staleAt Time) {
@@ -105,55 +102,79 @@ func (t *Tally) Add(reading Reading, staleAt Time) {
 // AddAll takes the next readings, each of which holds for so many milliseconds. It is Add, made
 // fast for those that lie wholly within the span.
 func (t *Tally) AddAll(times []Time, values []float64, hold Time) {
+	within, _ := slices.BinarySearch(times, t.last+1)
 	for i := 0; i < len(times); i++ {
 		t.Add(Reading{times[i], values[i]}, times[i]+hold)
-		if t.summary.Count == 0 || t.heldUntil == Dawn || times[i] <= t.start || times[i] > t.last {
+		if t.heldUntil == Dawn || times[i] <= t.start || i+1 >= within || math.IsNaN(values[i+1]) {
 			continue
 		}
-		end := i + 1
-		for end < len(times) && times[end] <= t.last && !math.IsNaN(values[end]) {
-			end++
+		switch {
+		case t.cuts != nil:
+			i += t.joinInner(times[i:within], values[i:within], hold)
+		case t.keepPieces:
+			i += t.listInner(times[i:within], values[i:within], hold)
+		default:
+			i += t.sumInner(times[i:within], values[i:within], hold)
 		}
-		if end > i+1 {
-			t.addInner(times[i:end], values[i:end], hold)
-			i = end - 1
-		}
+		t.held, t.heldUntil, t.meter = Reading{times[i], values[i]}, times[i]+hold, values[i]
 	}
 }
 
-// addInner takes readings that lie within the span, none of them NaN. The first is the one held.
-func (t *Tally) addInner(times []Time, values []float64, hold Time) {
-	s, n := &t.summary, len(times)-1
-	values = values[:n+1]
+// listInner takes readings that lie within the span, of which the first is the one held. It closes
+// the piece of each that a number follows, up to the first NaN, and returns how many that is.
+func (t *Tally) listInner(times []Time, values []float64, hold Time) (n int) {
+	had, next := len(t.pieces), times[1:]
+	t.pieces = slices.Grow(t.pieces, len(next))
+	pieces, following := t.pieces[had:][:len(next)], values[1:][:len(next)]
+	for taken, value := times[0], values[0]; n < len(next) && !math.IsNaN(following[n]); n++ {
+		p := &pieces[n]
+		p.Time, p.Value, p.From, p.Until = taken, value, taken, min(taken+hold, next[n])
+		taken, value = next[n], following[n]
+	}
+	t.pieces = t.pieces[:had+n]
+	return n
+}
+
+// joinInner is listInner for readings that may be joined.
+func (t *Tally) joinInner(times []Time, values []float64, hold Time) (n int) {
+	for n+1 < len(times) && !math.IsNaN(values[n+1]) {
+		end := n + t.cuts.joinable(times[n:], values[n:], hold)
+		if end == len(times) || math.IsNaN(values[end]) { // the last of them stays held
+			end--
+		}
+		t.pieces = append(t.pieces, Piece{Reading{times[end-1], values[end-1]}, times[n], min(times[end-1]+hold, times[end])})
+		n = end
+	}
+	return n
+}
+
+// sumInner is listInner for the summary.
+func (t *Tally) sumInner(times []Time, values []float64, hold Time) (n int) {
+	s, next := &t.summary, times[1:]
+	following := values[1:][:len(next)]
 	var covered, longestStep Time
 	low, high, lowAt, highAt := values[0], values[0], 0, 0
 	weighted, sum, advance := t.weighted, s.Sum, s.Advance
-	for i := range n {
-		value, step := values[i], times[i+1]-times[i]
+	for taken, value := times[0], values[0]; n < len(next) && !math.IsNaN(following[n]); n++ {
+		step := next[n] - taken
 		lasts := min(hold, step)
 		covered, longestStep = covered+lasts, max(longestStep, step)
 		weighted += value * float64(lasts)
 		sum += value
-		advance += Rise(value, values[i+1])
+		advance += Rise(value, following[n])
 		if value < low {
-			low, lowAt = value, i
+			low, lowAt = value, n
 		}
 		if value > high {
-			high, highAt = value, i
+			high, highAt = value, n
 		}
-	}
-	if t.keepPieces {
-		pieces := t.pieces
-		for i := range n {
-			pieces = append(pieces, Piece{Reading{times[i], values[i]}, times[i], min(times[i]+hold, times[i+1])})
-		}
-		t.pieces = pieces
+		taken, value = next[n], following[n]
 	}
 	t.include(n, Reading{times[lowAt], low}, Reading{times[highAt], high}, t.held, Reading{times[n-1], values[n-1]})
 	t.gap = max(t.gap, times[0]-t.coveredTo, longestStep-hold)
 	t.coveredTo, t.covered = min(times[n-1]+hold, times[n]), t.covered+covered
 	t.weighted, s.Sum, s.Advance = weighted, sum, advance
-	t.held, t.heldUntil, t.meter = Reading{times[n], values[n]}, times[n]+hold, values[n]
+	return n
 }
 
 // AddDigest takes at once the readings of a digest in which none is NaN, the last going stale
@@ -167,10 +188,14 @@ func (t *Tally) AddDigest(digest *Digest, staleAt Time) bool {
 	case opening.Time > t.last:
 		t.Add(opening, opening.Time)
 		return true
-	case t.keepPieces || opening.Time < t.start || closing.Time > t.end:
+	case opening.Time < t.start || closing.Time > t.end:
+		return false
+	case t.keepPieces && (digest.LongestGap > 0 || !t.cuts.join(digest.Min.Value, digest.Max.Value)):
 		return false
 	}
-	t.Add(opening, Dawn)
+	if t.Add(opening, Dawn); t.keepPieces {
+		t.pieces = append(t.pieces, Piece{digest.Last, opening.Time, closing.Time})
+	}
 	t.gap = max(t.gap, opening.Time-t.coveredTo, Time(digest.LongestGap.Milliseconds()))
 	t.include(digest.Count, digest.Min, digest.Max, opening, digest.Last)
 	t.weighted += digest.Integral * 1000

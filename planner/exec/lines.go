@@ -3,12 +3,11 @@ package exec
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"askcity/internal/parallel"
 	"askcity/planner/frame"
 	"askcity/planner/plan"
 	"askcity/planner/source"
@@ -18,15 +17,19 @@ import (
 // A query asks for some rows of a series over a span. A reading taken at the very moment of now
 // lasts for that millisecond.
 type query struct {
-	rows []int
-	span sensors.Span
-	axis *frame.Axis // that its amounts are to be added up on, if they go there unchanged
+	rows  []int
+	span  sensors.Span
+	axis  *frame.Axis    // that its amounts are to be added up on, if they go there unchanged
+	arena *sensors.Arena // where its pieces may go
 }
 
-func (q query) of(rows []int) query { return query{rows, q.span, q.axis} }
+func (q query) of(rows []int) query {
+	q.rows = rows
+	return q
+}
 
 // readingsAtOnce is about how many readings one goroutine follows at a time, which bounds its memory.
-const readingsAtOnce = 1 << 17
+const readingsAtOnce = 1 << 18
 
 func interval(sensor *sensors.Sensor) time.Duration {
 	return max(cmp.Or(sensor.Interval, sensors.DefaultInterval), time.Millisecond)
@@ -57,32 +60,45 @@ func chunks(h *plan.Header, rows []int, span sensors.Span) []sensors.Span {
 // inBatches calls work with a few of a node's rows at a time, on each processor.
 func (x *run) inBatches(h *plan.Header, axis *frame.Axis, work func(rows []int) error) error {
 	reach, rows := axis.Reach(), upTo(len(h.Rows))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var batches [][]int
 	for len(rows) > 0 {
 		n := 0
-		for load := 0.0; n < len(rows) && load < readingsAtOnce/2; n++ {
+		for load := 0.0; n < len(rows); n++ {
 			load += pace(&h.Rows[rows[n]])*float64(reach.End-reach.Start) + float64(len(axis.Buckets))
+			if n > 0 && load > readingsAtOnce {
+				break
+			}
 		}
-		batch := rows[:n]
-		if rows = rows[n:]; len(batch) == len(h.Rows) {
-			return work(batch)
-		}
-		group.Go(func() error { return work(batch) })
+		batches, rows = append(batches, rows[:n]), rows[n:]
 	}
-	return group.Wait()
+	return parallel.Each(len(batches), func(i int) error { return work(batches[i]) })
 }
 
-// stream follows some rows of a series through a span, a chunk at a time.
-func (x *run) stream(n plan.Node, q query, take func(span sensors.Span, lines []frame.Line)) error {
-	for _, q.span = range chunks(n.Head(), q.rows, q.span) {
-		lines, err := x.lines(n, q)
-		if err = cmp.Or(err, x.ctx.Err()); err != nil {
+var arenas = sync.Pool{New: func() any { return new(sensors.Arena) }}
+
+// inChunks calls work with the query for each chunk in turn. All of them use the same memory.
+func (x *run) inChunks(h *plan.Header, q query, work func(query) error) error {
+	q.arena = arenas.Get().(*sensors.Arena)
+	defer arenas.Put(q.arena)
+	for _, q.span = range chunks(h, q.rows, q.span) {
+		q.arena.Reset()
+		if err := cmp.Or(work(q), x.ctx.Err()); err != nil {
 			return err
 		}
-		take(q.span, lines)
 	}
 	return nil
+}
+
+// stream follows some rows of a series through a span, a chunk at a time. The lines' pieces are good
+// only until take returns.
+func (x *run) stream(n plan.Node, q query, take func(span sensors.Span, lines []frame.Line)) error {
+	return x.inChunks(n.Head(), q, func(q query) error {
+		lines, err := x.lines(n, q)
+		if err == nil {
+			take(q.span, lines)
+		}
+		return err
+	})
 }
 
 // lines evaluates some rows of a series, or of a value by period. The caller may overwrite them.
@@ -179,6 +195,13 @@ func request(n *plan.Read, op source.Op, rows []int, span sensors.Span) source.R
 	return r
 }
 
+// request returns the request for the query's rows of a Read.
+func (q query) request(n *plan.Read, op source.Op) source.Request {
+	r := request(n, op, q.rows, q.span)
+	r.Arena = q.arena
+	return r
+}
+
 // fetchLines returns the pieces that a request gives for some of a Read's rows.
 func (x *run) fetchLines(n *plan.Read, rows []int, r source.Request) ([]frame.Line, error) {
 	results, err := x.fetch(r)
@@ -188,7 +211,7 @@ func (x *run) fetchLines(n *plan.Read, rows []int, r source.Request) ([]frame.Li
 		if line.Doubt = doubtOf(n, rows[k], &results[k]); line.Doubt.Has(frame.NoUnit) {
 			continue
 		}
-		line.Pieces = results[k].Pieces
+		line.Pieces, line.Arena = results[k].Pieces, r.Arena
 		if last := len(line.Pieces) - 1; last >= 0 && r.Span.End > x.now && line.Pieces[last].Until == x.now {
 			line.Pieces[last].Until++
 		}
@@ -200,7 +223,7 @@ func (x *run) read(n *plan.Read, q query) ([]frame.Line, error) {
 	read := x.meter
 	if n.Meter == plan.AsRead {
 		read = func(n *plan.Read, q query) ([]frame.Line, error) {
-			return x.fetchLines(n, q.rows, request(n, source.Pieces, q.rows, q.span))
+			return x.fetchLines(n, q.rows, q.request(n, source.Pieces))
 		}
 	}
 	lines, err := read(n, q)
@@ -220,7 +243,7 @@ func (x *run) meter(n *plan.Read, q query) ([]frame.Line, error) {
 		context = max(context, min(frame.MeterContext, every*readingsAtOnce/8), 2*sensors.StaleIntervals*every)
 	}
 	span := sensors.Span{Start: q.span.Start.Add(-context), End: min(q.span.End.Add(context), x.now+1)}
-	dials, err := x.fetchLines(n, q.rows, request(n, source.Pieces, q.rows, span))
+	dials, err := x.fetchLines(n, q.rows, query{rows: q.rows, span: span, arena: q.arena}.request(n, source.Pieces))
 	if err != nil {
 		return nil, err
 	}
@@ -235,8 +258,9 @@ func (x *run) meter(n *plan.Read, q query) ([]frame.Line, error) {
 		if last := earlier[k].Latest; last.Until > last.From && last.Until <= span.Start {
 			dial.Pieces = slices.Insert(dial.Pieces, 0, last)
 		}
-		dials[k] = frame.MeterSteps(dial.Pieces, n.Meter == plan.AsRate, spans).Clip(q.span)
-		dials[k].Doubt |= dial.Doubt
+		steps := frame.MeterSteps(dial.Pieces, n.Meter == plan.AsRate, spans)
+		steps.Doubt, steps.Arena = steps.Doubt|dial.Doubt, q.arena
+		dials[k] = steps.Clip(q.span)
 	}
 	return dials, nil
 }
@@ -339,6 +363,7 @@ func (x *run) roll(n *plan.Rolling, q query) ([]frame.Line, error) {
 	})
 	lines := make([]frame.Line, len(rollers))
 	for k, roller := range rollers {
+		roller.Arena = q.arena
 		if lines[k] = roller.Line(); input.Measure.InDecibels() {
 			lines[k].Map(frame.AsDecibels)
 		}

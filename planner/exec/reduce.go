@@ -36,7 +36,7 @@ func (x *run) tally(n plan.Node, axis *frame.Axis, how frame.Reduction, take fun
 		for k, i := range rows {
 			batch[k] = tallied{row: i, tallies: make([]frame.Tally, len(axis.Buckets))}
 		}
-		err := x.stream(n, query{rows, axis.Reach(), axis}, func(span sensors.Span, lines []frame.Line) {
+		err := x.stream(n, query{rows: rows, span: axis.Reach(), axis: axis}, func(span sensors.Span, lines []frame.Line) {
 			for k, line := range lines {
 				axis.Fold(batch[k].tallies, want, span, line.Pieces)
 				batch[k].doubt, batch[k].faults = batch[k].doubt|line.Doubt, append(batch[k].faults, line.Faults...)
@@ -198,22 +198,20 @@ func (x *run) correlation(n *plan.Correlation) (*frame.Frame, error) {
 	axis.Closed = false
 	return f, x.inBatches(&n.Header, axis, func(rows []int) error {
 		moments, doubts := make([]frame.Moments, len(rows)), make([]frame.Doubt, len(rows))
-		for _, span := range chunks(&n.Header, rows, axis.Reach()) {
-			first, second, err := x.sides(&n.Pair, query{rows: rows, span: span})
-			if err != nil {
-				return err
-			}
-			for k := range rows {
+		err := x.inChunks(&n.Header, query{rows: rows, span: axis.Reach()}, func(q query) error {
+			first, second, err := x.sides(&n.Pair, q)
+			for k := 0; k < len(rows) && err == nil; k++ {
 				axis.FoldPairs(moments[k:k+1], first[k].Pieces, second[k].Pieces)
 				doubts[k] |= first[k].Doubt | second[k].Doubt
 			}
-		}
+			return err
+		})
 		for k, i := range rows {
 			if f.Cells[i] = moments[k].Correlation(w.Length()); f.Cells[i].Doubt != 0 {
 				f.Cells[i].Doubt |= doubts[k]
 			}
 		}
-		return nil
+		return err
 	})
 }
 

@@ -96,7 +96,7 @@ func (x *run) pushRanges(r *source.Request, n *plan.Read, test *plan.Test, rows 
 
 func (x *run) testLines(n *plan.Test, q query) ([]frame.Line, error) {
 	if read, _ := pushable(n); read != nil {
-		r := request(read, source.Runs, q.rows, q.span)
+		r := q.request(read, source.Runs)
 		doubts, err := x.pushRanges(&r, read, n, q.rows)
 		if err != nil {
 			return nil, err

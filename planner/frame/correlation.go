@@ -17,13 +17,10 @@ type Moments struct {
 
 // Add takes a pair of values, with its weight.
 func (m *Moments) Add(x, y float64, weight sensors.Time) {
-	if m.Pairs == 0 {
-		m.x0, m.y0 = x, y
+	lasting := func(value float64) []sensors.Piece {
+		return []sensors.Piece{{Reading: sensors.Reading{Value: value}, Until: weight}}
 	}
-	x, y = x-m.x0, y-m.y0
-	wx, wy := x*float64(weight), y*float64(weight)
-	m.Pairs, m.Covered = m.Pairs+1, m.Covered+weight
-	m.x, m.y, m.xx, m.yy, m.xy = m.x+wx, m.y+wy, m.xx+wx*x, m.yy+wy*y, m.xy+wx*y
+	m.addPairs(sensors.Span{End: weight}, lasting(x), lasting(y))
 }
 
 // FoldPairs adds the time in which both of two lines have a value to the moments of each bucket.
@@ -31,24 +28,44 @@ func (a *Axis) FoldPairs(moments []Moments, first, second []sensors.Piece) {
 	if len(first) == 0 {
 		return
 	}
-	for stretches := a.Stretches[a.after(first[0].From):]; len(first) > 0 && len(second) > 0 && len(stretches) > 0; {
-		x, y, s := &first[0], &second[0], &stretches[0]
-		from, until := max(x.From, y.From, s.Start), min(x.Until, y.Until, s.End)
-		if m := &moments[s.Bucket]; from < until && math.IsNaN(x.Value+y.Value) {
-			m.Excused += until - from
-		} else if from < until {
-			m.Add(x.Value, y.Value, until-from)
+	for _, s := range a.Stretches[a.after(first[0].From):] {
+		if first, second = reaching(first, s.Start), reaching(second, s.Start); len(first) == 0 || len(second) == 0 {
+			return
 		}
-		if x.Until == until {
-			first = first[1:]
-		}
-		if y.Until == until {
-			second = second[1:]
-		}
-		if s.End == until {
-			stretches = stretches[1:]
-		}
+		moments[s.Bucket].addPairs(s.Span, first[:before(first, s.End)], second[:before(second, s.End)])
 	}
+}
+
+// addPairs takes the pieces that reach into a span. Its sums are locals, which stay in registers.
+func (m *Moments) addPairs(span sensors.Span, first, second []sensors.Piece) {
+	sx, sy, sxx, syy, sxy := m.x, m.y, m.xx, m.yy, m.xy
+	for i, j := 0, 0; i < len(first) && j < len(second); {
+		p, q := &first[i], &second[j]
+		length := min(p.Until, q.Until, span.End) - max(p.From, q.From, span.Start)
+		switch {
+		case p.Until == q.Until:
+			i, j = i+1, j+1
+		case p.Until < q.Until:
+			i++
+		default:
+			j++
+		}
+		if length <= 0 {
+			continue
+		}
+		if math.IsNaN(p.Value + q.Value) {
+			m.Excused += length
+			continue
+		}
+		if m.Pairs == 0 {
+			m.x0, m.y0 = p.Value, q.Value
+		}
+		x, y := p.Value-m.x0, q.Value-m.y0
+		wx, wy := x*float64(length), y*float64(length)
+		m.Pairs, m.Covered = m.Pairs+1, m.Covered+length
+		sx, sy, sxx, syy, sxy = sx+wx, sy+wy, sxx+wx*x, syy+wy*y, sxy+wx*y
+	}
+	m.x, m.y, m.xx, m.yy, m.xy = sx, sy, sxx, syy, sxy
 }
 
 // leastPairs is the fewest pairs of values of which a correlation is given.

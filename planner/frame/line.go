@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"math"
 	"sort"
 
@@ -13,6 +14,7 @@ type Line struct {
 	Pieces []sensors.Piece
 	Doubt  Doubt          // why it has gaps, beyond the lack of readings
 	Faults []sensors.Span // the gaps in which a meter made a step that no meter could
+	Arena  *sensors.Arena // where the pieces of what is made from it go
 }
 
 // The values of a truth's pieces. It is Unclear where there are readings that don't decide.
@@ -30,13 +32,19 @@ func Steady(span sensors.Span, value float64) Line {
 	return Line{Pieces: []sensors.Piece{{Reading: sensors.Reading{Time: span.Start, Value: value}, From: span.Start, Until: span.End}}}
 }
 
-// derived starts a line with room for so many pieces, and with the doubts of those that it is made of.
-func derived(room int, from ...Line) Line {
-	out := Line{Pieces: make([]sensors.Piece, 0, room)}
+// derived starts a line with room for so many pieces, and with the doubts and the arena of those that
+// it is made of. It is to be closed before another is started.
+func derived(room int, from ...Line) (out Line) {
 	for _, line := range from {
-		out.Doubt, out.Faults = out.Doubt|line.Doubt, append(out.Faults, line.Faults...)
+		out.Doubt, out.Faults, out.Arena = out.Doubt|line.Doubt, append(out.Faults, line.Faults...), cmp.Or(out.Arena, line.Arena)
 	}
+	out.Pieces = out.Arena.Open(room)
 	return out
+}
+
+func (l Line) closed() Line {
+	l.Pieces = l.Arena.Close(l.Pieces)
+	return l
 }
 
 // Map changes each value in place.
@@ -51,14 +59,47 @@ func (l Line) Map(f func(float64) float64) Line {
 
 // Clip returns a copy of what lies in a span.
 func (l Line) Clip(span sensors.Span) Line {
-	from := sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].Until > span.Start })
-	to := sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].From >= span.End })
-	kept := append([]sensors.Piece(nil), l.Pieces[from:max(from, to)]...)
-	if n := len(kept); n > 0 {
-		kept[0].From, kept[n-1].Until = max(kept[0].From, span.Start), min(kept[n-1].Until, span.End)
-	}
-	l.Pieces = kept
+	rest := l.Pieces[sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].Until > span.Start }):]
+	l.Pieces = l.Arena.Close(appendClipped(l.Arena.Open(0), rest[:before(rest, span.End)], span))
 	return l
+}
+
+// appendClipped appends pieces that reach into a span, less what lies outside it.
+func appendClipped(onto, pieces []sensors.Piece, span sensors.Span) []sensors.Piece {
+	if onto = append(onto, pieces...); len(pieces) > 0 {
+		first, last := &onto[len(onto)-len(pieces)], &onto[len(onto)-1]
+		first.From, last.Until = max(first.From, span.Start), min(last.Until, span.End)
+	}
+	return onto
+}
+
+// before returns how many pieces start before a time. It first guesses that all are as long as the second,
+// which unlike the first is seldom clipped.
+func before(pieces []sensors.Piece, t sensors.Time) int {
+	if len(pieces) < 2 || pieces[1].From >= t {
+		if len(pieces) > 0 && pieces[0].From < t {
+			return 1
+		}
+		return 0
+	}
+	second := &pieces[1]
+	guess := int(min(2+(t-1-second.From)/max(second.Until-second.From, 1), sensors.Time(len(pieces))))
+	from, to := guess, len(pieces)
+	if pieces[guess-1].From >= t {
+		from, to = 2, guess-1
+	} else if guess == to || pieces[guess].From >= t {
+		return guess
+	}
+	return from + sort.Search(to-from, func(i int) bool { return pieces[from+i].From >= t })
+}
+
+// reaching drops the pieces that are over by a time.
+func reaching(pieces []sensors.Piece, t sensors.Time) []sensors.Piece {
+	n := before(pieces, t)
+	if n > 0 && pieces[n-1].Until > t {
+		n--
+	}
+	return pieces[n:]
 }
 
 // Extend appends a piece, joining it to the last if that has its value and runs up to it.
@@ -145,7 +186,7 @@ func Zip(a, b Line, amounts bool, f func(x, y float64) float64) Line {
 		}
 		out.Pieces = append(out.Pieces, sensors.Piece{Reading: sensors.Reading{Time: lastTaken(x, y, from, until), Value: value}, From: from, Until: until})
 	})
-	return out
+	return out.closed()
 }
 
 // Scale multiplies a line by another, keeping the times at which its amounts count.
@@ -158,7 +199,7 @@ func Scale(a, factors Line) Line {
 			out.Doubt |= factors.Doubt
 		}
 	})
-	return out
+	return out.closed()
 }
 
 // Mask keeps a line where a truth holds, and excuses it where that fails. The rest is a gap.
@@ -169,22 +210,16 @@ func Mask(a, truth Line) Line {
 		switch run.Value {
 		case Unclear:
 		case True:
-			for len(rest) > 0 && rest[0].Until <= run.From {
-				rest = rest[1:]
-			}
-			for _, p := range rest {
-				if p.From >= run.Until {
-					break
-				}
-				p.From, p.Until = max(p.From, run.From), min(p.Until, run.Until)
-				out.Pieces = append(out.Pieces, p)
+			rest = reaching(rest, run.From)
+			if n := before(rest, run.Until); n > 0 {
+				out.Pieces, rest = appendClipped(out.Pieces, rest[:n], sensors.Span{Start: run.From, End: run.Until}), rest[n-1:]
 			}
 		default:
 			run.Value = Excused
 			out.Pieces = append(out.Pieces, run)
 		}
 	}
-	return out
+	return out.closed()
 }
 
 // Join combines two truths by a table of verdicts, which takes a missing one as Unclear. What is
@@ -206,5 +241,5 @@ func Join(a, b Line, table func(x, y float64) float64) Line {
 			out.Pieces = Extend(out.Pieces, sensors.Piece{Reading: sensors.Reading{Time: lastTaken(x, y, from, until), Value: value}, From: from, Until: until})
 		}
 	})
-	return out
+	return out.closed()
 }

@@ -50,7 +50,7 @@ func Merge(lines []Line, blend Blend, amounts bool) Line {
 		p.Value = Tidy(p.Value)
 		out.Pieces = append(out.Pieces, p.Piece)
 	}
-	return out
+	return out.closed()
 }
 
 // A Poll says which verdicts some places have at a moment.
@@ -90,7 +90,7 @@ func MergeTruths(lines []Line, table []float64) Line {
 		}
 		out.Pieces = Extend(out.Pieces, p.Piece)
 	}
-	return out
+	return out.closed()
 }
 
 // combine adds lines up by halves, so that many that change at different times take no time that

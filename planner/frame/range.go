@@ -52,6 +52,12 @@ func (r Range) closed() closedRange {
 	}
 }
 
+// Cuts returns the values at which a reading's truth can change.
+func (r Range) Cuts() sensors.Cuts {
+	c, top := r.closed(), math.Inf(1)
+	return sensors.Cuts{c.low, c.sureLow, math.Nextafter(c.sureHigh, top), math.Nextafter(c.high, top)}
+}
+
 func (r closedRange) truth(value float64) float64 {
 	switch {
 	case value < r.low || value > r.high:
@@ -68,9 +74,20 @@ func (r closedRange) truth(value float64) float64 {
 // A run's Time is that of its last reading.
 func (r Range) Runs(runs, pieces []sensors.Piece) []sensors.Piece {
 	closed := r.closed()
-	for _, piece := range pieces {
-		piece.Value = closed.truth(piece.Value)
-		runs = Extend(runs, piece)
+	for len(pieces) > 0 {
+		truth, n := closed.run(pieces)
+		run := pieces[n-1]
+		run.Value, run.From = truth, pieces[0].From
+		runs, pieces = Extend(runs, run), pieces[n:]
 	}
 	return runs
+}
+
+// run returns the first piece's truth, and how many pieces have it with no gap between them.
+func (r *closedRange) run(pieces []sensors.Piece) (truth float64, n int) {
+	truth, reached := r.truth(pieces[0].Value), pieces[0].Until
+	for n = 1; n < len(pieces) && pieces[n].From == reached && r.truth(pieces[n].Value) == truth; n++ {
+		reached = pieces[n].Until
+	}
+	return truth, n
 }

@@ -13,6 +13,8 @@ const maxSlots = 1440
 // step has the window that ends with it, so that of hourly readings the 8-hour mean at 14:00 is that
 // of the readings from 07:00 to 14:00. A window with under BucketCoverage is a gap.
 type Roller struct {
+	Arena *sensors.Arena // where its line goes
+
 	span         sensors.Span
 	start, step  sensors.Time // of the slots
 	window       int          // in slots
@@ -62,17 +64,18 @@ func (r *Roller) Add(pieces []sensors.Piece) {
 
 // Line returns the result over the span.
 func (r *Roller) Line() Line {
-	line := Line{Pieces: make([]sensors.Piece, 0, len(r.sum)-r.window+1)}
+	line := derived(max(0, len(r.sum)-r.window+1), Line{Arena: r.Arena})
 	enough := BucketCoverage * float64(r.step) * float64(r.window)
 	var sum, covered float64
+	afresh := 0
 	for i := range r.sum {
 		sum, covered = sum+r.sum[i], covered+r.covered[i]
 		first := i + 1 - r.window
 		if first < 0 {
 			continue
 		}
-		if first%r.window == 0 { // afresh now and then, so that rounding errors don't build up
-			sum = 0
+		if first == afresh { // now and then, so that rounding errors don't build up
+			sum, afresh = 0, afresh+r.window
 			for _, part := range r.sum[first : i+1] {
 				sum += part
 			}
@@ -93,5 +96,5 @@ func (r *Roller) Line() Line {
 		}
 		sum, covered = sum-r.sum[first], covered-r.covered[first]
 	}
-	return line
+	return line.closed()
 }

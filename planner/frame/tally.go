@@ -72,13 +72,8 @@ func (a *Axis) Fold(tallies []Tally, want Want, span sensors.Span, pieces []sens
 		if end <= part.Start {
 			continue
 		}
-		for len(pieces) > 0 && pieces[0].Until <= part.Start && pieces[0].From < part.Start {
-			pieces = pieces[1:]
-		}
-		n := 0
-		for n < len(pieces) && pieces[n].From < end {
-			n++
-		}
+		pieces = reaching(pieces, part.Start)
+		n := before(pieces, end)
 		tallies[s.Bucket].add(want, part, end, pieces[:n])
 		pieces = pieces[max(n-1, 0):]
 	}
@@ -90,10 +85,10 @@ func (t *Tally) add(want Want, part sensors.Span, end sensors.Time, pieces []sen
 	if t.Reached == part.Start {
 		reached -= t.OpenGap
 	}
-	for i := range pieces {
-		p := &pieces[i]
+	for rest := pieces; len(rest) > 0; {
+		p := &rest[0]
 		from, until := max(p.From, part.Start), min(p.Until, part.End)
-		t.LongestGap, reached = max(t.LongestGap, from-reached), until
+		t.LongestGap, reached, rest = max(t.LongestGap, from-reached), until, rest[1:]
 		if math.IsNaN(p.Value) {
 			t.Excused += until - from
 			continue
@@ -101,19 +96,16 @@ func (t *Tally) add(want Want, part sensors.Span, end sensors.Time, pieces []sen
 		if t.Count == 0 {
 			t.Min, t.Max, t.First = p.Reading, p.Reading, p.Reading
 		}
-		if p.Value < t.Min.Value {
-			t.Min = p.Reading
-		}
-		if p.Value > t.Max.Value {
-			t.Max = p.Reading
-		}
 		if p.Time >= from && p.Time < min(max(p.Until, p.From+1), end) {
 			t.Sum += p.Value
 		}
-		t.Count++
-		t.Last = p.Reading
-		t.Covered += until - from
 		t.Integral += p.Value * float64(until-from)
+		t.note(&p.Reading)
+		n := t.addPlain(rest, until, part.End)
+		if n > 0 {
+			p, reached, rest = &rest[n-1], rest[n-1].Until, rest[n:]
+		}
+		t.Count, t.Last, t.Covered = t.Count+1+n, p.Reading, t.Covered+reached-from
 	}
 	t.Reached, t.OpenGap = part.End, part.End-reached
 	t.LongestGap = max(t.LongestGap, t.OpenGap)
@@ -125,6 +117,38 @@ func (t *Tally) add(want Want, part sensors.Span, end sensors.Time, pieces []sen
 			t.Spells = &Spells{Latest: Unclear}
 		}
 		t.Spells.add(want.Test.closed(), part, pieces)
+	}
+}
+
+// addPlain sums the pieces that most of a line is made of, and returns how many there are in a row:
+// each is a number that was taken as the last piece ended, and needs no clipping.
+func (t *Tally) addPlain(pieces []sensors.Piece, reached, end sensors.Time) (n int) {
+	low, high, sum, integral := t.Min.Value, t.Max.Value, t.Sum, t.Integral
+	for ; n < len(pieces); n++ {
+		p := &pieces[n]
+		if p.From != reached || p.Time != reached || p.Until > end || reached >= end {
+			break
+		}
+		if !(p.Value >= low && p.Value <= high) {
+			if math.IsNaN(p.Value) {
+				break
+			}
+			t.note(&p.Reading)
+			low, high = t.Min.Value, t.Max.Value
+		}
+		sum, integral, reached = sum+p.Value, integral+p.Value*float64(p.Until-reached), p.Until
+	}
+	t.Sum, t.Integral = sum, integral
+	return n
+}
+
+// note keeps a reading if it is an extreme.
+func (t *Tally) note(r *sensors.Reading) {
+	if r.Value < t.Min.Value {
+		t.Min = *r
+	}
+	if r.Value > t.Max.Value {
+		t.Max = *r
 	}
 }
 
@@ -158,11 +182,9 @@ func AsDecibels(energy float64) float64 { return Tidy(10 * math.Log10(energy)) }
 
 func (s *Spells) add(test closedRange, part sensors.Span, pieces []sensors.Piece) {
 	for i := 0; i < len(pieces); {
-		first, truth := pieces[i], test.truth(pieces[i].Value)
-		for i++; i < len(pieces) && pieces[i].From == pieces[i-1].Until && test.truth(pieces[i].Value) == truth; {
-			i++
-		}
-		last := pieces[i-1]
+		truth, n := test.run(pieces[i:])
+		first, last := pieces[i], pieces[i+n-1]
+		i += n
 		first.From, last.From, last.Until = max(first.From, part.Start), max(last.From, part.Start), min(last.Until, part.End)
 		stay := &s.Fails
 		switch truth {

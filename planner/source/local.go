@@ -5,8 +5,7 @@ import (
 	"runtime"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"askcity/internal/parallel"
 	"askcity/planner/frame"
 	"askcity/sensors"
 )
@@ -35,23 +34,21 @@ func (l local) Fetch(ctx context.Context, request Request) ([]Result, error) {
 	}
 	results := make([]Result, len(request.Sensors))
 	fill, batch := l.filler(request)
-	if len(results) <= batch {
+	// Whoever gives an arena has bounded the readings, and shares out the work itself.
+	if len(results) <= batch || request.Arena != nil {
 		return results, fill(ctx, request, results)
 	}
 	if batch > scanBatch { // each call has a fixed cost, so make only enough to share the work evenly
 		batch = max(batch, len(results)/(4*runtime.GOMAXPROCS(0))+1)
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for from := 0; from < len(results); from += batch {
-		to, part := min(from+batch, len(results)), request
-		part.Sensors = request.Sensors[from:to]
-		if request.Ranges != nil {
+	parts := (len(results) + batch - 1) / batch
+	return results, parallel.Each(parts, func(i int) error {
+		from, to, part := i*len(results)/parts, (i+1)*len(results)/parts, request
+		if part.Sensors = request.Sensors[from:to]; request.Ranges != nil {
 			part.Ranges = request.Ranges[from:to]
 		}
-		group.Go(func() error { return fill(ctx, part, results[from:to]) })
-	}
-	return results, group.Wait()
+		return fill(ctx, part, results[from:to])
+	})
 }
 
 // filler returns what answers a request, and for how many sensors at a time.
@@ -69,6 +66,8 @@ func (l local) filler(request Request) (func(context.Context, Request, []Result)
 	case request.Objects != nil:
 	case op == Tallies && len(request.Axis.Stretches) == 1 && request.Ranges == nil && request.Reduction.Want() == frame.Want{}:
 		return l.tallyOfSummary, summaryBatch
+	case op == Pieces:
+		return l.pieces, streamBatch
 	case streams:
 		return l.stream, streamBatch
 	}
@@ -147,7 +146,21 @@ func (l local) tallyOfSummary(ctx context.Context, request Request, results []Re
 	return err
 }
 
+func (l local) pieces(ctx context.Context, request Request, results []Result) error {
+	all, err := l.history.Pieces(ctx, request.Query)
+	for i, pieces := range all {
+		results[i].Pieces = pieces
+	}
+	return err
+}
+
 func (l local) stream(ctx context.Context, request Request, results []Result) error {
+	if request.Op == Runs {
+		request.Cuts = make([]sensors.Cuts, len(request.Ranges))
+		for i, r := range request.Ranges {
+			request.Cuts[i] = r.Cuts()
+		}
+	}
 	var current *reducer
 	return l.history.(streamer).StreamPieces(ctx, request.Query, func(i int, pieces []sensors.Piece, last bool) {
 		if current == nil {

@@ -24,8 +24,11 @@ func newReducer(request *Request, sensor int) *reducer {
 	if request.Ranges != nil {
 		r.want.Test = &request.Ranges[sensor]
 	}
-	if request.Op == Tallies {
+	switch request.Op {
+	case Tallies:
 		r.result.Tallies = make([]frame.Tally, len(request.Axis.Buckets))
+	case Runs:
+		r.result.Pieces = request.Arena.Open(0)
 	}
 	return r
 }
@@ -45,7 +48,9 @@ func (r *reducer) add(pieces []sensors.Piece, last bool) {
 			}
 		}
 	case Runs:
-		r.result.Pieces = r.want.Test.Runs(r.result.Pieces, pieces)
+		if r.result.Pieces = r.want.Test.Runs(r.result.Pieces, pieces); last {
+			r.result.Pieces = r.Arena.Close(r.result.Pieces)
+		}
 	case Pieces:
 		r.result.Pieces = append(r.result.Pieces, pieces...)
 	case Line:

@@ -49,7 +49,7 @@ type Request struct {
 // Select returns the request for some of its sensors, by index.
 func (r Request) Select(indexes []int) Request {
 	part := r
-	part.Sensors, part.Ranges = make([]string, len(indexes)), nil
+	part.Sensors, part.Ranges, part.Arena = make([]string, len(indexes)), nil, nil // parts may be answered at once
 	for i, index := range indexes {
 		part.Sensors[i] = r.Sensors[index]
 		if r.Ranges != nil {

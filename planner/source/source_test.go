@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"askcity/planner/frame"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -41,12 +42,12 @@ func fetch(t *testing.T, s source.Source, request source.Request) []source.Resul
 
 func TestARequestCanBeSplit(t *testing.T) {
 	s, query := randomSite()
-	request := source.Request{Query: query, Percentiles: []float64{25, 75}, Points: 20}
+	request := source.Request{Query: query, Points: 20, Reduction: frame.Reduction{Op: frame.Percentile, Of: 25}}
+	request.Axis = frame.NewAxis(query.Span, []sensors.Span{query.Span}, frame.Hour, time.UTC)
 	for i := range query.Sensors {
-		request.Ranges = append(request.Ranges, source.Range{Low: new(float64(i % 10)), Margin: float64(i % 2)})
+		request.Ranges = append(request.Ranges, frame.Range{Low: new(float64(i % 10)), Margin: float64(i % 2)})
 	}
-	for _, request.Op = range []source.Op{source.Latest, source.Earliest, source.Summary, source.Within, source.Runs, source.Distribution,
-		source.Percentiles, source.Bearing, source.Gaps, source.Line, source.Pieces} {
+	for _, request.Op = range []source.Op{source.Latest, source.Earliest, source.Summary, source.Tallies, source.Runs, source.Gaps, source.Line, source.Pieces} {
 		whole := fetch(t, s, request)
 		some := []int{199, 3, 188, 130}
 		for k, result := range fetch(t, s, request.Select(some)) {
@@ -72,6 +73,7 @@ func TestEarliestIsNotAfterNow(t *testing.T) {
 
 func TestALineKeepsItsPeaks(t *testing.T) {
 	s, query := randomSite()
+	summaries := fetch(t, s, source.Request{Op: source.Summary, Query: query})
 	for i, result := range fetch(t, s, source.Request{Op: source.Line, Query: query, Points: 20}) {
 		var values []float64
 		reached := query.Span.Start
@@ -81,7 +83,7 @@ func TestALineKeepsItsPeaks(t *testing.T) {
 			}
 			values, reached = append(values, piece.Value), piece.Until
 		}
-		if summary := result.Summary; summary.Count > 0 && (len(values) > 20 || slices.Min(values) != summary.Min.Value || slices.Max(values) != summary.Max.Value) {
+		if summary := summaries[i].Summary; summary.Count > 0 && (len(values) > 20 || slices.Min(values) != summary.Min.Value || slices.Max(values) != summary.Max.Value) {
 			t.Errorf("sensor %d: %v for readings from %g to %g", i, values, summary.Min.Value, summary.Max.Value)
 		}
 	}
@@ -89,13 +91,14 @@ func TestALineKeepsItsPeaks(t *testing.T) {
 
 func TestGapsAreTheLongest(t *testing.T) {
 	s, query := randomSite()
+	summaries := fetch(t, s, source.Request{Op: source.Summary, Query: query})
 	for i, result := range fetch(t, s, source.Request{Op: source.Gaps, Query: query}) {
 		var longest time.Duration
 		for _, gap := range result.Gaps {
 			longest = max(longest, gap.End.Sub(gap.Start))
 		}
-		if longest != result.Summary.LongestGap || len(result.Gaps) > source.MaxGaps {
-			t.Errorf("sensor %d: %v, whose longest should be %s", i, result.Gaps, result.Summary.LongestGap)
+		if want := summaries[i].Summary.LongestGap; longest != want || len(result.Gaps) > frame.MaxGaps {
+			t.Errorf("sensor %d: %v, whose longest should be %s", i, result.Gaps, want)
 		}
 	}
 }
@@ -114,7 +117,7 @@ func TestPlatesStayAtTheSource(t *testing.T) {
 
 func TestBadRequestsAreErrors(t *testing.T) {
 	s, query := randomSite()
-	for _, op := range []source.Op{"shred", source.Within, source.Runs, source.Sightings} {
+	for _, op := range []source.Op{"shred", source.Tallies, source.Runs, source.Sightings} {
 		if _, err := s.Fetch(t.Context(), source.Request{Op: op, Query: query}); err == nil {
 			t.Errorf("%s with no arguments gave no error", op)
 		}

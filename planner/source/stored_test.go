@@ -5,18 +5,21 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"askcity/planner/frame"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/site"
 )
 
-// storedSite has sensors of several blocks each, with gaps and outages, and from 2 to 2¹⁸ values.
+// storedSite has sensors of several blocks each, with from 2 to 2¹⁸ values. Two in three have gaps and
+// outages. The rest have none, and change level so seldom that some blocks lie on one side of a range.
 func storedSite(t *testing.T) (history sensors.History, ids []string) {
 	check := func(err error) {
 		t.Helper()
@@ -29,10 +32,15 @@ func storedSite(t *testing.T) (history sensors.History, ids []string) {
 	check(err)
 	for i := range 18 {
 		series := sensors.Series{Sensor: fmt.Sprint("s", i)}
-		for at := minute; at < 5000*minute; at += minute * sensors.Time(1+random.IntN(50)/49*9) {
+		for at := minute; at < 5000*minute; at += minute {
 			value := float64(random.IntN(2<<i)) / float64(int(1)<<i)
-			if random.IntN(500) == 0 {
+			switch {
+			case i%3 == 2:
+				value = value/8 + float64(at/(sensors.Time(200*i)*minute)%3)
+			case random.IntN(500) == 0:
 				value = math.NaN()
+			case random.IntN(50) == 0:
+				at += 9 * minute
 			}
 			series.Times, series.Values = append(series.Times, at), append(series.Values, value)
 		}
@@ -48,45 +56,79 @@ func storedSite(t *testing.T) (history sensors.History, ids []string) {
 	return s.History(), ids
 }
 
-// TestStoredReductionsAgreeWithThePieces holds the store's one-pass reductions to plain sums over its pieces.
-func TestStoredReductionsAgreeWithThePieces(t *testing.T) {
+var storedSpans = []sensors.Span{{End: 6000 * minute}, {Start: 777*minute + 1, End: 3000 * minute}, {Start: 90 * minute, End: 90*minute + 1}}
+
+// storedRequest asks for a span by the hour, against ranges that some readings lie just on.
+func storedRequest(ids []string, span sensors.Span) source.Request {
+	request := source.Request{Query: sensors.Query{Sensors: ids, Span: span, Now: 4900 * minute}, Reduction: frame.Reduction{Op: frame.Percentile, Of: 50}}
+	request.Axis = frame.NewAxis(span, []sensors.Span{span}, frame.Hour, time.UTC)
+	for i := range ids {
+		request.Ranges = append(request.Ranges, frame.Range{Low: new(0.5), OpenLow: i%2 == 0, High: new(1.5), OpenHigh: i%5 == 0, Margin: float64(i%4/3) / 4})
+	}
+	return request
+}
+
+// The store streams blocks, joins readings, fills an arena and recodes the blocks that it keeps. None of it may show.
+func TestTheStoresShortCutsChangeNothing(t *testing.T) {
 	history, ids := storedSite(t)
-	lent, copied := source.Local(history), source.Local(struct{ sensors.History }{history})
-	bounds := source.Range{Low: new(0.5), OpenLow: true, High: new(1.5)}
-	for _, span := range []sensors.Span{{End: 6000 * minute}, {Start: 777*minute + 1, End: 3000 * minute}, {Start: 90 * minute, End: 90 * minute}} {
-		request := source.Request{Query: sensors.Query{Sensors: ids, Span: span, Now: 4900 * minute}, Percentiles: []float64{10, 50}}
-		for range ids {
-			request.Ranges = append(request.Ranges, bounds)
-		}
-		results := map[source.Op][]source.Result{}
-		for _, request.Op = range []source.Op{source.Pieces, source.Within, source.Runs, source.Distribution, source.Percentiles, source.Gaps} {
-			results[request.Op] = fetch(t, lent, request)
-			// Pieces leave out the reading at the span's very end, which a meter's advance takes in.
-			for i, want := range fetch(t, copied, request) {
-				got := results[request.Op][i]
-				if got.Summary.Advance = want.Summary.Advance; fmt.Sprint(got) != fmt.Sprint(want) {
-					t.Fatalf("%s of %s over %v: %s", request.Op, ids[i], span, cmp.Diff(want, got, cmpopts.EquateEmpty()))
+	quick, plain, arena := source.Local(history), source.Local(struct{ sensors.History }{history}), new(sensors.Arena)
+	for _, span := range storedSpans {
+		request := storedRequest(ids, span)
+		for _, request.Op = range []source.Op{source.Pieces, source.Tallies, source.Runs, source.Gaps} {
+			request.Arena = nil
+			want := fetch(t, plain, request)
+			for _, request.Arena = range []*sensors.Arena{nil, arena, arena} {
+				arena.Reset()
+				if got := fetch(t, quick, request); !reflect.DeepEqual(got, want) {
+					t.Fatalf("%s over %v: %s", request.Op, span, cmp.Diff(want, got, cmpopts.EquateEmpty()))
 				}
 			}
 		}
-		for i, id := range ids {
-			var inside, outside time.Duration
-			weights := map[float64]time.Duration{}
-			for _, piece := range results[source.Pieces][i].Pieces {
-				lasts := piece.Until.Sub(piece.From)
-				if weights[piece.Value] += lasts; piece.Value > 0.5 && piece.Value <= 1.5 {
-					inside += lasts
-				} else {
-					outside += lasts
+	}
+}
+
+// TestStoredTalliesAgreeWithThePieces holds the one-pass reductions to plain sums over the pieces.
+func TestStoredTalliesAgreeWithThePieces(t *testing.T) {
+	history, ids := storedSite(t)
+	type sums struct {
+		Covered, Holds, Fails sensors.Time
+		Integral, Sum         float64
+		Min, Max, Median      float64
+	}
+	for _, span := range storedSpans {
+		request := storedRequest(ids, span)
+		request.Op = source.Pieces
+		lines := fetch(t, source.Local(history), request)
+		request.Op = source.Tallies
+		for i, result := range fetch(t, source.Local(history), request) {
+			for _, s := range request.Axis.Stretches {
+				want := sums{Min: math.Inf(1), Max: math.Inf(-1)}
+				var weights []frame.Weight
+				for _, p := range lines[i].Pieces {
+					lasts := min(p.Until, s.End) - max(p.From, s.Start)
+					if lasts < 0 || lasts == 0 && p.From < p.Until { // a reading taken at now has no length
+						continue
+					}
+					want.Covered, want.Integral = want.Covered+lasts, want.Integral+p.Value*float64(lasts)
+					want.Min, want.Max, weights = min(want.Min, p.Value), max(want.Max, p.Value), append(weights, frame.Weight{Value: p.Value, Time: lasts})
+					if p.Time >= s.Start {
+						want.Sum += p.Value
+					}
+					switch request.Ranges[i].Truth(p.Value) {
+					case frame.True:
+						want.Holds += lasts
+					case frame.False:
+						want.Fails += lasts
+					}
 				}
-			}
-			if got := results[source.Within][i]; got.Inside.Time != inside || got.Outside.Time != outside {
-				t.Errorf("%s over %v: %v inside and %v outside, want %v and %v", id, span, got.Inside.Time, got.Outside.Time, inside, outside)
-			}
-			got := results[source.Distribution][i].Weights
-			for _, weight := range got {
-				if weights[weight.Value] != weight.Time || len(got) != len(weights) {
-					t.Fatalf("%s over %v: %v of %d values, want %v of %d", id, span, weight, len(got), weights[weight.Value], len(weights))
+				tally := result.Tallies[s.Bucket]
+				if tally.Covered+want.Covered == 0 {
+					continue
+				}
+				want.Median = frame.Quantile(weights, 50)
+				got := sums{tally.Covered, tally.Spells.Holds.Time, tally.Spells.Fails.Time, tally.Integral, tally.Sum, tally.Min.Value, tally.Max.Value, tally.Weights[0].Value}
+				if got != want {
+					t.Fatalf("%s over %v: got %+v, want %+v", ids[i], s.Span, got, want)
 				}
 			}
 		}

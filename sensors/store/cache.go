@@ -34,44 +34,76 @@ func (c *cache) keep(id string, sensor *cachedSensor) {
 	c.sensors[id] = sensor
 }
 
-// blockCacheBytes bounds a blockCache. A block of five days' readings takes about a kilobyte.
+// blockCacheBytes bounds a blockCache. A block of five days' readings takes a kilobyte or two.
 const blockCacheBytes = 16 << 20
 
-// A blockCache keeps blocks as they are stored, since finding one in SQLite costs as much as decoding
-// it. When it is full it forgets some at random, so a scan of a little more than it holds still gains.
+// hotUses is after how many uses a block is worth keeping without its Huffman coding. It is then about
+// twice as large, and twice as fast to decode. One question may use a block twice.
+const hotUses = 3
+
+// A blockCache keeps blocks' bytes, since finding one in SQLite costs as much as decoding it. When it
+// is full it forgets some at random, so a scan of a little more than it holds still gains.
 type blockCache struct {
 	mu    sync.Mutex
-	byID  map[int64][]byte
+	byID  map[int64]*cachedBlock
 	bytes int
+}
+
+type cachedBlock struct {
+	data []byte
+	uses int
+}
+
+func (b *cachedBlock) size() int {
+	const overhead = 64 // of a map's entry
+	return len(b.data) + overhead
 }
 
 // get returns a block's bytes, which must not be changed.
 func (c *blockCache) get(t *transaction, id int64) []byte {
+	b := c.use(id)
+	switch b.uses {
+	case 0:
+		b = cachedBlock{t.block(id), 1}
+	case hotUses:
+		b.data = withoutHuffman(b.data)
+	default:
+		return b.data
+	}
+	if t.err == nil {
+		c.put(id, b)
+	}
+	return b.data
+}
+
+// use counts a use of a block, and returns the zero cachedBlock if it is not held.
+func (c *blockCache) use(id int64) cachedBlock {
 	c.mu.Lock()
-	data, ok := c.byID[id]
-	c.mu.Unlock()
-	if ok {
-		return data
+	defer c.mu.Unlock()
+	b := c.byID[id]
+	if b == nil {
+		return cachedBlock{}
 	}
-	if data = t.block(id); t.err != nil {
-		return nil
-	}
-	const overhead = 64 // of a map's entry
+	b.uses++
+	return *b
+}
+
+func (c *blockCache) put(id int64, b cachedBlock) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.byID == nil {
-		c.byID = map[int64][]byte{}
+		c.byID = map[int64]*cachedBlock{}
 	}
-	if _, raced := c.byID[id]; !raced {
-		c.byID[id], c.bytes = data, c.bytes+len(data)+overhead
+	if old := c.byID[id]; old != nil {
+		c.bytes -= old.size()
 	}
+	c.byID[id], c.bytes = &b, c.bytes+b.size()
 	if c.bytes > blockCacheBytes {
 		for other, held := range c.byID {
 			delete(c.byID, other)
-			if c.bytes -= len(held) + overhead; c.bytes < blockCacheBytes*7/8 {
+			if c.bytes -= held.size(); c.bytes < blockCacheBytes*7/8 {
 				break
 			}
 		}
 	}
-	return data
 }

@@ -37,6 +37,7 @@ type codec struct {
 	numbers            []uint64
 	bytes              []byte
 	out                packer
+	huffman            bool // whether what is being written may use it
 }
 
 var codecs = sync.Pool{New: func() any { return &codec{packing: huff0.Scratch{Reuse: huff0.ReusePolicyNone}} }}
@@ -47,7 +48,23 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 func encodeBlock(block column) []byte {
 	c := codecs.Get().(*codec)
 	defer codecs.Put(c)
-	c.out = c.out[:0]
+	return c.encode(block, true)
+}
+
+// withoutHuffman returns a block in a form that is quicker to decode, or as it was if it is damaged.
+func withoutHuffman(data []byte) []byte {
+	c, scratch := codecs.Get().(*codec), scratchColumns.Get().(*column)
+	defer codecs.Put(c)
+	defer scratchColumns.Put(scratch)
+	var err error
+	if *scratch, err = decodeBlock(data, column{scratch.times[:0], scratch.values[:0]}); err != nil {
+		return data
+	}
+	return c.encode(*scratch, false)
+}
+
+func (c *codec) encode(block column, huffman bool) []byte {
+	c.out, c.huffman = c.out[:0], huffman
 	c.out.count(len(block.times))
 	c.putTimes(block.times)
 	c.putValues(block.values)
@@ -115,9 +132,48 @@ func even(times []sensors.Time) bool {
 func (c *codec) getTimes(in *unpacker, times []sensors.Time) {
 	at, unit := in.time(), in.time()
 	times[0] = at
-	for i, steps := range c.getNumbers(in, len(times)-1) {
-		at += sensors.Time(steps) * unit
-		times[i+1] = at
+	if small, large := c.getNumbers(in, len(times)-1); large == nil {
+		fillTimes(times[1:], small, at, unit)
+	} else {
+		fillTimes(times[1:], large, at, unit)
+	}
+}
+
+// fillTimes and fillValues are not inlined, since their callers leave their loops too few registers.
+//
+//go:noinline
+func fillTimes[N byte | uint64](times []sensors.Time, steps []N, at, unit sensors.Time) {
+	times = times[:len(steps)]
+	for i, step := range steps {
+		at += sensors.Time(step) * unit
+		times[i] = at
+	}
+}
+
+// smallSteps is unzigzag as a table, which is quicker.
+var smallSteps = func() (steps [256]int64) {
+	for number := range steps {
+		steps[number] = unzigzag(uint64(number))
+	}
+	return steps
+}()
+
+//go:noinline
+func fillValues[N byte | uint64](values []float64, numbers []N, layout int, base int64) {
+	values = values[:len(numbers)]
+	if layout == asOffsets {
+		for i, number := range numbers {
+			values[i] = float64(base + int64(number))
+		}
+		return
+	}
+	for i, number := range numbers {
+		if uint64(number) < uint64(len(smallSteps)) {
+			base += smallSteps[number]
+		} else {
+			base += unzigzag(uint64(number))
+		}
+		values[i] = float64(base)
 	}
 }
 
@@ -207,13 +263,10 @@ func (c *codec) getValues(in *unpacker, values []float64) {
 		return
 	}
 	places, base := in.count(len(powersOfTen)-1), in.signed()
-	for i, number := range c.getNumbers(in, len(values)) {
-		if layout == asSteps {
-			base += unzigzag(number)
-			values[i] = float64(base)
-		} else {
-			values[i] = float64(base + int64(number))
-		}
+	if small, large := c.getNumbers(in, len(values)); large == nil {
+		fillValues(values, small, layout, base)
+	} else {
+		fillValues(values, large, layout, base)
 	}
 	if places > 0 {
 		for i := range values {
@@ -271,35 +324,34 @@ func (c *codec) putNumbers() {
 	c.putBytes()
 }
 
-func (c *codec) getNumbers(in *unpacker, n int) []uint64 {
-	c.numbers = resize(c.numbers, n)
+// getNumbers reads n numbers. They are small where each took one byte, and otherwise large.
+func (c *codec) getNumbers(in *unpacker, n int) (small []byte, large []uint64) {
 	bytes := c.getBytes(in, in.count(n*binary.MaxVarintLen64))
 	if len(bytes) == n {
-		numbers := c.numbers[:n]
-		for i, b := range bytes {
-			numbers[i] = uint64(b)
+		return bytes, nil
+	}
+	c.numbers = resize(c.numbers, n)
+	large = c.numbers
+	for i, at := 0, 0; i < len(large); i++ {
+		if at < len(bytes) && bytes[at] < 0x80 {
+			large[i], at = uint64(bytes[at]), at+1
+			continue
 		}
-		return numbers
-	}
-	varints := unpacker{rest: bytes}
-	for i := range c.numbers {
-		if rest := varints.rest; len(rest) > 0 && rest[0] < 0x80 {
-			c.numbers[i], varints.rest = uint64(rest[0]), rest[1:]
-		} else {
-			c.numbers[i] = varints.unsigned()
+		number, size := binary.Uvarint(bytes[at:])
+		if size <= 0 {
+			in.fail()
+			break
 		}
+		large[i], at = number, at+size
 	}
-	if varints.damaged {
-		in.fail()
-	}
-	return c.numbers
+	return nil, large
 }
 
 // putBytes writes c.bytes, whose length the reader knows, in the shortest of three ways.
 func (c *codec) putBytes() {
 	err := huff0.ErrIncompressible
 	var packed []byte
-	if len(c.bytes) > 0 {
+	if len(c.bytes) > 0 && c.huffman {
 		packed, _, err = huff0.Compress1X(c.bytes, &c.packing)
 	}
 	switch {

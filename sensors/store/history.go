@@ -165,15 +165,7 @@ func (r *reader) tally(p *past, tally *sensors.Tally, drain func()) {
 			tally.Add(c.reading(i), p.stale.at(taken, run.pace))
 		}
 	}
-	first, end := max(p.index.upTo(from)-1, 0), p.index.upTo(to)
-	if end-first > 1 && drain == nil {
-		readings := 0
-		for i := first; i < end; i++ {
-			readings += p.index.blocks[i].digest.Count + 1
-		}
-		tally.Expect(readings)
-	}
-	for i := first; i < end; i++ {
+	for i, end := p.index.needed(from, to); i < end; i++ {
 		b := &p.index.blocks[i]
 		if hold, fixed := p.stale.hold(b.pace); !fixed || !b.digests(hold) || !tally.AddDigest(&b.digest, b.last()+hold) {
 			add(r.decode(p, i))
@@ -205,8 +197,9 @@ func (h History) Summarise(ctx context.Context, query sensors.Query) ([]sensors.
 func (h History) Pieces(ctx context.Context, query sensors.Query) ([][]sensors.Piece, error) {
 	return each(ctx, h, query.Sensors, func(r *reader, p *past) []sensors.Piece {
 		tally := sensors.NewTally(query, true)
+		tally.Reuse(query.Arena.Open(p.index.readings(tally.Needs())))
 		r.tally(p, &tally, nil)
-		return tally.Pieces()
+		return query.Arena.Close(tally.Pieces())
 	})
 }
 
@@ -220,7 +213,9 @@ func (h History) StreamPieces(ctx context.Context, query sensors.Query, visit fu
 	defer lentPieces.Put(pieces)
 	_, err := each(ctx, h, query.Sensors, func(r *reader, p *past) struct{} {
 		tally := sensors.NewTally(query, true)
-		tally.Reuse(*pieces)
+		if tally.Reuse(*pieces); query.Cuts != nil {
+			tally.Join(query.Cuts[next])
+		}
 		r.tally(p, &tally, func() {
 			if closed := tally.Closed(); len(closed) > 0 {
 				visit(next, closed, false)
@@ -275,7 +270,7 @@ func (h History) Scan(ctx context.Context, ids []string, span sensors.Span, visi
 				r.ok(refused)
 			}
 		}
-		for i, end := max(p.index.upTo(span.Start)-1, 0), p.index.upTo(span.End); i < end; i++ {
+		for i, end := p.index.needed(span.Start, span.End); i < end; i++ {
 			send(r.decode(p, i).column)
 		}
 		for _, run := range p.runs {

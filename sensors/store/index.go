@@ -38,6 +38,21 @@ func (x *index) upTo(t sensors.Time) int {
 	return sort.Search(len(x.blocks), func(i int) bool { return x.blocks[i].first() > t })
 }
 
+// needed returns the range of blocks with the readings between two times, and the last before those.
+func (x *index) needed(from, to sensors.Time) (first, end int) {
+	return max(x.upTo(from)-1, 0), x.upTo(to)
+}
+
+// readings returns about how many readings are in force between two times.
+func (x *index) readings(from, to sensors.Time) (readings int) {
+	for i, end := x.needed(from, to); i < end; i++ {
+		b := &x.blocks[i]
+		shared := max(0, min(b.last(), to)-max(b.first(), from))
+		readings += min(b.readings, int(shared/max(b.pace, 1))+2)
+	}
+	return readings
+}
+
 // end returns the time of the last reading, or Dawn.
 func (x *index) end() sensors.Time {
 	if len(x.blocks) == 0 {
