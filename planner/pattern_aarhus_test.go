@@ -11,8 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"askcity/assistant/say"
 	"askcity/internal/fixture"
 	"askcity/planner"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors/importer"
 	"askcity/sensors/site"
@@ -54,8 +57,8 @@ func TestPatternsAgreeWithDuckDB(t *testing.T) {
 		folder = part
 	}
 	var want struct {
-		When  map[string]map[string]planner.Cell
-		Where map[string]planner.Verdict
+		When  map[string]map[string]say.Cell
+		Where map[string]frame.Verdict
 		Alike [][]string
 	}
 	duck := exec.CommandContext(t.Context(), python, "testdata/patterns.py", folder)
@@ -66,24 +69,24 @@ func TestPatternsAgreeWithDuckDB(t *testing.T) {
 	catalogue, p := must(s.Catalogue()), planner.New(s.Catalogue, source.Local(s.History()))
 	road := func(place string) string { return catalogue.Place(place).Aliases[0] }
 
-	when := ask(t, p, whenCongested, endOfAarhus, planner.Asker{})
+	when := ask(t, p, whenCongested, endOfAarhus, plan.Asker{})
 	if len(when.Grid.Places) < 2 || len(when.Grid.Slots) != 48 {
 		t.Fatalf("%d places and %d slots", len(when.Grid.Places), len(when.Grid.Slots))
 	}
 	for i, place := range when.Grid.Places {
 		for j, slot := range when.Grid.Slots {
-			if cell := cmp.Or(want.When[road(place)][slot], planner.Cell{Verdict: planner.Undecided}); when.Grid.Cells[i][j] != cell {
+			if cell := cmp.Or(want.When[road(place)][slot], say.Cell{Verdict: frame.Undecided}); when.Grid.Cells[i][j] != cell {
 				t.Errorf("%s, %s: %v, want %v", place, slot, when.Grid.Cells[i][j], cell)
 			}
 		}
 	}
 
-	where := ask(t, p, whereOnMonday, endOfAarhus, planner.Asker{})
-	for verdict, places := range map[planner.Verdict][]string{
-		planner.Yes: where.Regions.Yes, planner.Mixed: where.Regions.Mixed, planner.No: where.Regions.No, planner.Undecided: where.Regions.Undecided,
+	where := ask(t, p, whereOnMonday, endOfAarhus, plan.Asker{})
+	for verdict, places := range map[frame.Verdict][]string{
+		frame.Yes: where.Regions.Yes, say.Mixed: where.Regions.Mixed, frame.No: where.Regions.No, frame.Undecided: where.Regions.Undecided,
 	} {
 		for _, place := range places {
-			if expected := cmp.Or(want.Where[road(place)], planner.Undecided); verdict != expected {
+			if expected := cmp.Or(want.Where[road(place)], frame.Undecided); verdict != expected {
 				t.Errorf("%s: %s, want %s", place, verdict, expected)
 			}
 			delete(want.Where, road(place))
@@ -93,14 +96,14 @@ func TestPatternsAgreeWithDuckDB(t *testing.T) {
 		t.Errorf("in no region: %v", want.Where)
 	}
 
-	alike := ask(t, p, whichAlike, endOfAarhus, planner.Asker{})
+	alike := ask(t, p, whichAlike, endOfAarhus, plan.Asker{})
 	byRow := map[string][]string{}
 	for i, place := range alike.Grid.Places {
 		row := ""
 		for _, cell := range alike.Grid.Cells[i] {
 			row += string(cell.Verdict)
 		}
-		if strings.Contains(row, string(planner.Yes)) {
+		if strings.Contains(row, string(frame.Yes)) {
 			byRow[row] = append(byRow[row], road(place))
 		}
 	}
@@ -125,7 +128,7 @@ func BenchmarkAarhusPatterns(b *testing.B) {
 	for _, question := range [][2]string{{"when", whenCongested}, {"where", whereOnMonday}, {"alike", whichAlike}} {
 		b.Run(question[0], func(b *testing.B) {
 			for b.Loop() {
-				if answer := ask(b, planner.New(s.Catalogue, source.Local(s.History())), question[1], endOfAarhus, planner.Asker{}); answer.Grid == nil {
+				if answer := ask(b, planner.New(s.Catalogue, source.Local(s.History())), question[1], endOfAarhus, plan.Asker{}); answer.Grid == nil {
 					b.Fatal(answer.Text)
 				}
 			}

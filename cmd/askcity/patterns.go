@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/planner/divs"
 	"askcity/reasoner/fca/granule"
 	"askcity/sensors"
@@ -68,7 +68,7 @@ jan-apr,may-aug or "rush=mon-fri 7-9+16-18"; or a product of these, such as 'wee
 }
 
 // A granulator counts at one level. A nil scale is the default for the data.
-type granulator func(granule.Scale) (*planner.Granulation, error)
+type granulator func(granule.Scale) (*say.Granulation, error)
 
 func (o *patternOptions) run(cmd *cobra.Command, args []string) error {
 	scales := make([]granule.Scale, max(len(o.levels), 1))
@@ -101,8 +101,8 @@ func (o *patternOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	defer s.Close()
 	p, now := s.planner(), s.now()
-	return o.analyse(cmd, scales, func(scale granule.Scale) (*planner.Granulation, error) {
-		return p.Granulate(cmd.Context(), program, now, localUser, scale)
+	return o.analyse(cmd, scales, func(scale granule.Scale) (*say.Granulation, error) {
+		return say.Granulate(cmd.Context(), p, program, now, localUser, scale)
 	})
 }
 
@@ -158,7 +158,7 @@ func (o *patternOptions) readEvents(path string) (granulator, error) {
 	if err := file.explain(err); err != nil {
 		return nil, err
 	}
-	return func(scale granule.Scale) (*planner.Granulation, error) {
+	return func(scale granule.Scale) (*say.Granulation, error) {
 		if scale == nil {
 			scale = events.Finest()
 		}
@@ -166,7 +166,7 @@ func (o *patternOptions) readEvents(path string) (granulator, error) {
 		if err != nil {
 			return nil, err
 		}
-		g := &planner.Granulation{Title: strings.Join(append([]string{"Events"}, o.layout.Where...), ", "), Table: table}
+		g := &say.Granulation{Title: strings.Join(append([]string{"Events"}, o.layout.Where...), ", "), Table: table}
 		if len(points) > 0 {
 			for _, place := range table.Places {
 				g.Positions = append(g.Positions, o.position(points[place]))

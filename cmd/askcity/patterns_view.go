@@ -12,7 +12,7 @@ import (
 
 	"askcity/assistant/chart"
 	"askcity/assistant/plain"
-	"askcity/planner"
+	"askcity/assistant/say"
 	"askcity/reasoner/fca"
 	"askcity/reasoner/fca/granule"
 )
@@ -53,7 +53,7 @@ func (v *patternView) check(levels int) error {
 	return nil
 }
 
-func (v *patternView) print(cmd *cobra.Command, level, levels int, g *planner.Granulation, a *granule.Analysis) error {
+func (v *patternView) print(cmd *cobra.Command, level, levels int, g *say.Granulation, a *granule.Analysis) error {
 	out := cmd.OutOrStdout()
 	if !v.lattice.dot && !v.lattice.json {
 		heading := plain.Line(g.Title + ": " + a.Heading())
@@ -119,13 +119,13 @@ func describeSlots(a *granule.Analysis, slots fca.Set) string {
 	return strings.Join(a.Scale.Describe(slices.Collect(slots.All())), "; ")
 }
 
-func (v *patternView) draw(cmd *cobra.Command, g *planner.Granulation, a *granule.Analysis, places, slots fca.Set) error {
+func (v *patternView) draw(cmd *cobra.Command, g *say.Granulation, a *granule.Analysis, places, slots fca.Set) error {
 	findings := granule.Strongest(granule.Only(a.Where(slots), places))
 	title := g.Title
 	if v.in != "" {
 		title += ", " + describeSlots(a, slots)
 	}
-	grid, regions := planner.NewGrid(title, a, findings, slots, g.Positions), planner.NewRegions(findings)
+	grid, regions := say.NewGrid(title, a, findings, slots, g.Positions), say.NewRegions(findings)
 	if v.show == "map" && !chart.Mappable(grid, regions) {
 		return errors.New("a map needs places at two positions or more: give --position for a file, or coordinates in site.toml")
 	}

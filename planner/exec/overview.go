@@ -72,8 +72,14 @@ func (x *run) health(n *plan.Health) error {
 			h.Silent = append(h.Silent, row)
 		}
 	}
-	x.Rows = slices.Concat(h.Silent, h.Unreachable, h.Reporting)
-	return x.gatherWith(n, h.Silent[:min(len(h.Silent), MaxFaults)])
+	// Each row is a sensor of its own, so only those that are listed need gathering.
+	rows := slices.Concat(h.Silent, h.Unreachable, h.Reporting)
+	x.Rows, x.Reads = rows[:min(len(rows), MaxListed)], make([]Read, 0, len(rows))
+	err = x.gatherWith(n, h.Silent[:min(len(h.Silent), MaxFaults)])
+	for _, row := range rows[len(x.Rows):] {
+		x.Reads = append(x.Reads, Read{read.Rows[row].Sensors[0], w.Span})
+	}
+	return err
 }
 
 func (x *run) catalogue(*plan.Catalogue) error { return nil } // the binder has said all there is

@@ -104,7 +104,9 @@ func (b *binder) health(n *divs.Node) (Node, error) {
 		read.IDs[i], read.Rows[i] = sensor.ID, Row{Name: sensor.Place, Where: Where{Place: sensor.Place, Part: sensor.Part}, Sensors: all[i : i+1 : i+1]}
 	}
 	health := &Health{over(n, read), label}
-	health.Form = Cells
+	if health.Form = Cells; len(h.When.Except) > 0 {
+		health.When = h.When.or(Today)
+	}
 	return health, nil
 }
 

@@ -10,7 +10,6 @@ import (
 
 // The causes of refusal that have to do with patterns.
 const (
-	NoEarlierPattern Code = "no earlier pattern"
 	NeedsPastDays    Code = "needs past days"
 	NeedsCondition   Code = "needs a condition"  // the program's type
 	NoOtherPlace     Code = "no other place"     // the place
@@ -65,10 +64,8 @@ func (b *binder) pattern(n *divs.Node) (Node, error) {
 		p, err = b.alike(call)
 	case "usually_where":
 		p, err = b.followed(byPlace, condition)
-	case "usually", "usually_when":
-		p, err = b.followed(pooled, condition)
 	default:
-		err = Refuse(NoEarlierPattern)
+		p, err = b.followed(pooled, condition)
 	}
 	if err != nil {
 		return nil, err

@@ -1,0 +1,123 @@
+package say
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"askcity/planner/frame"
+	"askcity/planner/plan"
+	"askcity/sensors"
+	"askcity/sensors/quantity"
+)
+
+// summary gives each quantity of a place: its value now, or its natural reduction over a span.
+func (s *speaker) summary(n *plan.Summary) Answer {
+	setting := phrase(everywhere(n.Scope), cmp.Or(only(n.When.Given, s.when(n)), "now"))
+	var found, open []string
+	for _, row := range s.Summary.Known {
+		found = append(found, s.summarised(n, plan.Ref{Node: n.Items[row]}))
+	}
+	for _, row := range s.Summary.Open {
+		item := n.Items[row]
+		open = append(open, tagged(label(item.Head().Measure), s.doubt(plan.Ref{Node: item}).brief))
+	}
+	answer := Answer{Text: sentence(setting + only(n.Places > 1, ", averaged or added up over "+counted(n.Places, "place")) + ": " + list(found))}
+	if len(found) == 0 {
+		answer = undecided("I can't tell how things are "+setting, s.doubt(plan.Ref{Node: n.Items[0]}))
+	}
+	answer.conclude(only(len(found) > 0 && len(open) > 0, "Undecided: "+list(open)+"."), footnotes(&n.Header))
+	s.support(&answer, n)
+	answer.Table = &Table{Columns: []Column{{Name: "quantity"}, {Name: "unit"}, {Name: "value"}}}
+	for _, item := range n.Items {
+		ref := plan.Ref{Node: item}
+		c := s.Cell(ref)
+		answer.Table.Rows = append(answer.Table.Rows, Row{[]string{s.itemName(n, ref), unitOf(item.Head().Measure)}, []float64{tabulated(&c)}})
+		answer.Evidence.Why = append(answer.Evidence.Why, s.prove(ref).why...)
+	}
+	return answer
+}
+
+// itemName names one figure of a summary, without the place and the time that they all share.
+func (s *speaker) itemName(n *plan.Summary, ref plan.Ref) string {
+	return s.bare(mention{Ref: ref, dated: n.When.Given})
+}
+
+// summarised writes one figure of a summary.
+func (s *speaker) summarised(n *plan.Summary, ref plan.Ref) string {
+	h, c := ref.Node.Head(), s.Cell(ref)
+	m, partial := h.Measure, c.Doubt.Has(frame.Partial)
+	if m.Objects != nil {
+		return phrase(only(partial, "at least"), objectCount(m.Objects, c.Value), only(m.Objects.Kind == "person", "in view"))
+	}
+	var part, extent, band, gaps string
+	own := h.Rows[0].Sensors[0].Part
+	if own != n.Scope.Areas[0].Part && own != "inside" && !slices.ContainsFunc(h.Rows[0].Sensors, func(x *sensors.Sensor) bool { return x.Part != own }) {
+		part = partWords(own)
+	}
+	if slices.ContainsFunc(h.Notes, func(r plan.Remark) bool { return r.Code == plan.IndoorsOnly }) {
+		part = "indoors"
+	} else if slices.ContainsFunc(h.Notes, func(r plan.Remark) bool { return r.Code == plan.OutdoorsOnly }) {
+		part = cmp.Or(part, "outdoors")
+	}
+	switch blend := blendBeneath(ref.Node); {
+	case blend != nil && blend.How == frame.Sum:
+		extent = "in all" + only(partial, " at those that report")
+	case blend != nil:
+		band = notableAtAll(m, c.Value, s.cells(blend.Sources(0)))
+	default:
+		band = notable(m, c.Value)
+	}
+	if !s.WindowOf(ref.Node).Moment && c.Doubt.Has(frame.Gaps) {
+		gaps = s.doubt(ref).brief
+	}
+	name, text := s.itemName(n, ref), s.brief(ref)
+	if m.Unit != "" && strings.HasSuffix(name, " "+m.Unit) && name == label(m) { // "3 free spaces"
+		name, text = number(c.Value), name
+	}
+	return phrase(name, text, extent, bracketed(part, band, gaps))
+}
+
+// blendBeneath returns the blend of several sensors that a value is of, if any.
+func blendBeneath(n plan.Node) *plan.Blend {
+	for ; len(n.Inputs()) == 1; n = n.Inputs()[0] {
+		if blend, ok := n.(*plan.Blend); ok {
+			return blend
+		}
+	}
+	return nil
+}
+
+// notableAtAll is notable for a mean. A band that its members disagree on is not the place's, so their range stands in.
+func notableAtAll(m plan.Measure, mean float64, members []frame.Cell) string {
+	band, low, high, agreed := notable(m, mean), mean, mean, true
+	for _, c := range members {
+		low, high, agreed = min(low, c.Value), max(high, c.Value), agreed && notable(m, c.Value) == band
+	}
+	if agreed {
+		return band
+	}
+	return between(m, low, high)
+}
+
+// notable names the narrowest band with a fixed threshold and a word of its own that a level is in.
+func notable(m plan.Measure, value float64) string {
+	q := m.Quantity
+	value, err := q.Convert(value, m.Unit, q.Unit)
+	if err != nil || !m.Level || q.Kind != quantity.Gauge {
+		return ""
+	}
+	var best quantity.Band
+	for _, band := range q.Bands {
+		if band.Name == "muggy" { // it takes heat too, which one quantity doesn't show
+			continue
+		}
+		if band.OfHistory || band.Over > 0 || len(band.Words) == 0 || !band.Contains(value) || band.Above != nil && *band.Above == 0 {
+			continue
+		}
+		if edge := cmp.Or(band.Above, band.From, band.Below, band.UpTo); best.Name == "" || edge != nil && best.Contains(*edge) && band.Direction == best.Direction {
+			best = band
+		}
+	}
+	return best.Name
+}
