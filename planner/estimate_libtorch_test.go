@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"askcity/models/window"
-	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/reasoner/approx"
 	"askcity/sensors"
 )
@@ -19,7 +20,7 @@ import (
 // train fits a network to all but the last five days, and returns its file.
 func (c *campus) train(t testing.TB, program string) string {
 	t.Helper()
-	dataset, path, err := c.Label(t.Context(), must(divs.Parse(program)), thursday.AddDate(0, 0, -5), planner.Asker{}, 2000)
+	dataset, path, err := c.Label(t.Context(), must(divs.Parse(program)), thursday.AddDate(0, 0, -5), plan.Asker{}, 2000)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +45,7 @@ func TestEstimatedVerdicts(t *testing.T) {
 	} {
 		c := newCampus(t)
 		c.train(t, program)
-		given, wrong := map[planner.Verdict]int{}, 0
+		given, wrong := map[frame.Verdict]int{}, 0
 		for at := range unseen {
 			exact, got := c.ask(t, program, at), c.ask(t, program+" estimate", at)
 			if exact.Estimated || got.Estimated != strings.Contains(got.Text, "This is a trained CNN's estimate of whether") {
@@ -57,7 +58,7 @@ func TestEstimatedVerdicts(t *testing.T) {
 				wrong++
 			}
 		}
-		if given[planner.Yes] < 40 || given[planner.No] < 40 || wrong > 3 {
+		if given[frame.Yes] < 40 || given[frame.No] < 40 || wrong > 3 {
 			t.Errorf("%s: of 200 answers, estimated %v and got %d wrong", program, given, wrong)
 		}
 	}
@@ -69,7 +70,7 @@ func TestEstimatedValue(t *testing.T) {
 	c.train(t, program)
 	for at := range unseen {
 		exact, got := c.ask(t, program, at), c.ask(t, program+" estimate", at)
-		if !got.Estimated || got.Unit != "°F" || math.Abs(*got.Number-*exact.Number) > 1.5 || !strings.Contains(got.Text, "typical error") {
+		if !got.Estimated || got.Unit != "°F" || math.Abs(*got.Number-*exact.Number) > 1.5 || !strings.Contains(got.Text, "typical error") || !strings.Contains(got.Text, "its worst") {
 			t.Fatalf("exact: %q\nestimated: %q", exact.Text, got.Text)
 		}
 		if seen := got.Evidence.Sensors; len(seen) != 1 || seen[0].Readings != 13 || seen[0].Coverage != 1 {
@@ -77,7 +78,7 @@ func TestEstimatedValue(t *testing.T) {
 		}
 	}
 	silent := c.ask(t, program+" estimate", thursday.Add(3*time.Hour))
-	if silent.Estimated || silent.Verdict != planner.Undecided {
+	if silent.Estimated || silent.Verdict != frame.Undecided {
 		t.Errorf("with its sensor silent: %q", silent.Text)
 	}
 }
@@ -86,10 +87,14 @@ func TestWhenANetworkStandsIn(t *testing.T) {
 	c := newCampus(t)
 	path := c.train(t, heatWave)
 	var sure time.Time
-	for sure = range unseen {
-		if c.ask(t, heatWave+" estimate", sure).Estimated {
+	for at := range unseen {
+		if c.ask(t, heatWave+" estimate", at).Estimated {
+			sure = at
 			break
 		}
+	}
+	if sure.IsZero() {
+		t.Fatal("the network is sure at none of the moments")
 	}
 	expect := func(name, program string, at time.Time, estimated bool, text string) {
 		t.Helper()
@@ -103,7 +108,7 @@ func TestWhenANetworkStandsIn(t *testing.T) {
 	if got := slow.ask(t, heatWave, sure); !got.Estimated || got.Verdict != c.ask(t, heatWave, sure).Verdict || !strings.Contains(got.Text, "deadline of 1ms") {
 		t.Errorf("past the deadline: %q", got.Text)
 	}
-	if got := slow.ask(t, heatWave, thursday.Add(3*time.Hour)); got.Verdict != planner.Undecided || !strings.Contains(got.Text, "network is unsure") {
+	if got := slow.ask(t, heatWave, thursday.Add(3*time.Hour)); got.Verdict != frame.Undecided || !strings.Contains(got.Text, "network is unsure") {
 		t.Errorf("past the deadline, with its sensor silent: %q", got.Text)
 	}
 	c.Deadline = time.Hour

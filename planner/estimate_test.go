@@ -5,12 +5,15 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"askcity/assistant/say"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/sensors"
 )
@@ -65,9 +68,9 @@ func (c *campus) Fetch(ctx context.Context, request source.Request) ([]source.Re
 	return source.Local(c.history).Fetch(ctx, request)
 }
 
-func (c *campus) ask(t testing.TB, program string, at time.Time) planner.Answer {
+func (c *campus) ask(t testing.TB, program string, at time.Time) say.Answer {
 	t.Helper()
-	answer, err := c.Run(t.Context(), must(divs.Parse(program)), at, planner.Asker{})
+	answer, err := say.Ask(t.Context(), c.Planner, must(divs.Parse(program)), at, plan.Asker{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,13 +96,32 @@ func TestLabelRefusesWhatNoNetworkCanLearn(t *testing.T) {
 		"filter_location[Lab] filter_sensor[noise]":                                            "has no noise sensor",
 		"filter_location[Lab] fork filter_location[Gym] union filter_sensor[temperature] mean": "one place",
 	} {
-		_, _, err := c.Label(t.Context(), must(divs.Parse(program)), thursday, planner.Asker{}, 300)
-		if !errors.As(err, new(*planner.Refusal)) || !strings.Contains(err.Error(), want) {
+		_, _, err := c.Label(t.Context(), must(divs.Parse(program)), thursday, plan.Asker{}, 300)
+		if !errors.As(err, new(*plan.Refusal)) || !strings.Contains(say.Error(err).Error(), want) {
 			t.Errorf("%s: got %v, want a refusal with %q", program, err, want)
 		}
 	}
-	_, _, err := c.Label(t.Context(), must(divs.Parse(heatWave)), thursday.AddDate(0, 0, -39), planner.Asker{}, 300)
+	_, _, err := c.Label(t.Context(), must(divs.Parse(heatWave)), thursday.AddDate(0, 0, -39), plan.Asker{}, 300)
 	if err == nil || !strings.Contains(err.Error(), "too short") {
 		t.Errorf("with a day of history: %v", err)
+	}
+}
+
+// Stored networks have this file name and this fingerprint. A change to either puts them out of use.
+func TestStoredNetworksStayInUse(t *testing.T) {
+	c := newCampus(t)
+	bind := func(program string) *plan.Estimate {
+		return must(plan.BindEstimate(must(must(divs.Parse(program)).Tree()), c.site, plan.Asker{}))
+	}
+	const settings = "\nsettings: 101c689a9511e299"
+	n, want := bind(heatWave), heatWave+"\nheat wave: "+c.site.Virtuals[1].Rules+"\nhot: "+c.site.Virtuals[0].Rules+settings
+	if name, got := filepath.Base(c.NetworkPath(n)), n.Fingerprint(c.site); name != "estimate-675ad52fe4ae7b1a.safetensors" || got != want {
+		t.Errorf("got %s with %q, want %q", name, got, want)
+	}
+	for band, plain := range map[string]bool{"hot": true, "very hot": false, "pleasant": false} {
+		got := bind("filter_location[Lab] filter_sensor[temperature] filter_time[past 2h] is[" + band + "]").Fingerprint(c.site)
+		if strings.HasSuffix(got, settings) != plain {
+			t.Errorf("%s: only a band that rests on a further trait should change the digest: %q", band, got)
+		}
 	}
 }

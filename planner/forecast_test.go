@@ -8,8 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"askcity/assistant/say"
 	"askcity/planner"
 	"askcity/planner/divs"
+	"askcity/planner/frame"
+	"askcity/planner/plan"
 	"askcity/planner/source"
 	"askcity/reasoner/forecast"
 	"askcity/sensors"
@@ -36,15 +39,15 @@ func TestForecastAnswers(t *testing.T) {
 	p := planner.New(func() (*sensors.Catalogue, error) { return site, nil }, source.Local(history))
 	p.ModelDir = t.TempDir()
 	const here = "filter_location[Ann's Yard] filter_sensor[temperature] "
-	check := func(program string, at time.Time, verdict planner.Verdict, want string) planner.Answer {
+	check := func(program string, at time.Time, verdict frame.Verdict, want string) say.Answer {
 		t.Helper()
-		answer := must(p.Run(t.Context(), must(divs.Parse(program+" forecast")), at, planner.Asker{}))
+		answer := must(say.Ask(t.Context(), p, must(divs.Parse(program+" forecast")), at, plan.Asker{}))
 		if answer.Verdict != verdict || !strings.Contains(answer.Text, want) {
 			t.Errorf("%s: got %q %q; want %q with %q", program, answer.Verdict, answer.Text, verdict, want)
 		}
 		return answer
 	}
-	check(here, noon, planner.Undecided, `askcity forecast train --site SITE --place 'Ann'\''s Yard' --quantity temperature`)
+	check(here, noon, frame.Undecided, `askcity forecast train --site SITE --place 'Ann'\''s Yard' --quantity temperature`)
 	tasks := must(p.ForecastTasks(t.Context(), "", "", "temperature", noon))
 	for _, task := range tasks {
 		if err := must(forecast.Train(t.Context(), task)).Save(forecast.Path(p.ModelDir, task.Sensors)); err != nil {
@@ -53,26 +56,27 @@ func TestForecastAnswers(t *testing.T) {
 	}
 	for _, c := range []struct {
 		program string
-		verdict planner.Verdict
+		verdict frame.Verdict
 		want    string
 	}{
-		{"filter_time[tomorrow afternoon] is[hot]", planner.Yes, "Yes, probably"},
-		{"filter_time[tomorrow] is[hot]", planner.Yes, "Yes, probably, at times."},
-		{"filter_time[tomorrow] is[hot] not", planner.Undecided, "at times, but it may not last"},
-		{"filter_time[tomorrow] is[freezing] not", planner.Yes, "Yes, probably."},
-		{"filter_time[next 7d] is[freezing] not", planner.Undecided, "I can see 48 h ahead"},
-		{"filter_time[tomorrow 03:00] is[hot]", planner.No, "No, probably not."},
-		{"filter_time[tomorrow 03:00] is[hot] not", planner.Yes, "will not be hot"},
-		{"filter_time[tomorrow 15:00] above[80]", planner.Yes, "above 80 °F"},
-		{"filter_time[tomorrow 15:00] above[30 °C]", planner.Undecided, "The chance that"},
-		{"filter_time[tomorrow] between[40, 45]", planner.No, "at some point"},
-		{"filter_time[today] below[65]", planner.Yes, "from now until"},
-		{"is[hot]", planner.Yes, ", and "},
-		{"is[freezing]", planner.No, ", and "},
-		{"filter_time[next 7d] is[hot]", planner.Yes, "I can see 48 h ahead"},
-		{"filter_time[next 7d] is[freezing]", planner.Undecided, "I can see 48 h ahead"},
-		{"filter_time[in 49h] is[hot]", planner.Undecided, "I can see 48 h ahead"},
-		{"filter_time[next 7d]", planner.Undecided, "I can see 48 h ahead"},
+		{"filter_time[tomorrow afternoon] is[hot]", frame.Yes, "Yes, probably"},
+		{"filter_time[tomorrow] is[hot]", frame.Yes, "Yes, probably, at times."},
+		{"filter_time[tomorrow] is[hot] not", frame.Undecided, "at times, but it may not last"},
+		{"filter_time[tomorrow] is[pleasant]", frame.Undecided, "at times, but it may not last"},
+		{"filter_time[tomorrow] is[freezing] not", frame.Yes, "Yes, probably."},
+		{"filter_time[next 7d] is[freezing] not", frame.Undecided, "I can see 48 h ahead"},
+		{"filter_time[tomorrow 03:00] is[hot]", frame.No, "No, probably not."},
+		{"filter_time[tomorrow 03:00] is[hot] not", frame.Yes, "will not be hot"},
+		{"filter_time[tomorrow 15:00] above[80]", frame.Yes, "above 80 °F"},
+		{"filter_time[tomorrow 15:00] above[30 °C]", frame.Undecided, "The chance that"},
+		{"filter_time[tomorrow] between[40, 45]", frame.No, "at some point"},
+		{"filter_time[today] below[65]", frame.Yes, "from now until"},
+		{"is[hot]", frame.Yes, ", and "},
+		{"is[freezing]", frame.No, ", and "},
+		{"filter_time[next 7d] is[hot]", frame.Yes, "I can see 48 h ahead"},
+		{"filter_time[next 7d] is[freezing]", frame.Undecided, "I can see 48 h ahead"},
+		{"filter_time[in 49h] is[hot]", frame.Undecided, "I can see 48 h ahead"},
+		{"filter_time[next 7d]", frame.Undecided, "I can see 48 h ahead"},
 		{"filter_time[yesterday] is[hot]", "", "still to come"},
 		{"is[hot] fork filter_sensor[temperature] is[cold] union or", "", "one at a time"},
 	} {
@@ -88,14 +92,14 @@ func TestForecastAnswers(t *testing.T) {
 	check("filter_location[Shed] filter_sensor[temperature]", noon, "", `no better than "no change"`)
 	check("filter_sensor[temperature]", noon, "", "Which place")
 	check("filter_sensor[temperature] on_average", noon, "", "one place at a time")
-	check(here, noon.Add(-time.Minute), planner.Undecided, "trained on later readings")
-	check(here, noon.Add(5*time.Hour), planner.Undecided, "no present reading")
+	check(here, noon.Add(-time.Minute), frame.Undecided, "trained on later readings")
+	check(here, noon.Add(5*time.Hour), frame.Undecided, "no present reading")
 	site = yard("K")
-	check(here, noon, planner.Undecided, "sensors have changed")
+	check(here, noon, frame.Undecided, "sensors have changed")
 	if err := os.WriteFile(forecast.Path(p.ModelDir, tasks[0].Sensors), []byte("?"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	check(here, noon, planner.Undecided, "unreadable")
+	check(here, noon, frame.Undecided, "unreadable")
 }
 
 // BenchmarkDemoForecast times a forecast on the demo site, its training included.
@@ -104,35 +108,42 @@ func BenchmarkDemoForecast(b *testing.B) {
 	p := planner.New(func() (*sensors.Catalogue, error) { return site, nil }, source.Local(demo.New(func() time.Time { return thursday })))
 	program := must(divs.Parse("filter_location[Old Town] filter_sensor[pm2.5] filter_time[tomorrow morning] is[unhealthy] forecast"))
 	for b.Loop() {
-		if answer := must(p.Run(b.Context(), program, thursday, planner.Asker{})); answer.Evidence.Why == nil {
+		if answer := must(say.Ask(b.Context(), p, program, thursday, plan.Asker{})); answer.Evidence.Why == nil {
 			b.Fatal(answer.Text)
 		}
 	}
 }
 
-func TestABuildingsHeadcountIsForecastAsItsRoomsMean(t *testing.T) {
+func TestABuildingsHeadcountIsForecastAsItsRoomsSum(t *testing.T) {
 	p := planner.New(func() (*sensors.Catalogue, error) { return demo.Catalogue(), nil }, source.Local(demo.New(nil)))
-	ask := func(rest string) planner.Answer {
-		return must(p.Run(t.Context(), must(divs.Parse("filter_location[City Library] filter_sensor[occupancy] "+rest)), thursday, planner.Asker{}))
+	ask := func(rest string) say.Answer {
+		return must(say.Ask(t.Context(), p, must(divs.Parse("filter_location[City Library] filter_sensor[occupancy] "+rest)), thursday, plan.Asker{}))
 	}
-	now := planner.Amount(*ask("").Number, "people")
+	now := say.Amount(*ask("").Number, "people")
 	level := ask("filter_time[tomorrow 10:00] forecast")
-	for _, want := range []string{"It is " + now, "mean of 3 sensors", planner.Amount(math.Round(*level.Number*3), "people") + " in all"} {
+	for _, want := range []string{"It is " + now, "sum over 3 places", "About " + say.Amount(math.Round(*level.Number), "people")} {
 		if !strings.Contains(level.Text, want) {
 			t.Errorf("%q lacks %q", level.Text, want)
 		}
 	}
-	if answer := ask("filter_time[tomorrow 10:00] above[5000] forecast"); answer.Verdict != planner.No {
+	if answer := ask("filter_time[tomorrow 10:00] above[5000] forecast"); answer.Verdict != frame.No {
 		t.Errorf("a threshold's forecast is %q", answer.Text)
+	}
+	if mean := ask("on_average filter_time[tomorrow 10:00] forecast"); math.Abs(*mean.Number*3-*level.Number) > 1e-6 {
+		t.Errorf("the sum is %q, and the mean %q", level.Text, mean.Text)
+	}
+	half := say.Amount(math.Round(*level.Number/2), "") // which the rooms' mean is below
+	if answer := ask("filter_time[tomorrow 10:00] above[" + half + "] forecast"); answer.Verdict == frame.No {
+		t.Errorf("the sum is %q, but %q", level.Text, answer.Text)
 	}
 }
 
 // The small hours are quiet, but that is not what "will it be quiet tomorrow?" asks.
 func TestTheBetterSideMustLast(t *testing.T) {
 	p := planner.New(func() (*sensors.Catalogue, error) { return demo.Catalogue(), nil }, source.Local(demo.New(nil)))
-	for rest, want := range map[string]planner.Verdict{"is[quiet]": planner.Undecided, "below[90]": planner.Yes, "above[55]": planner.Yes} {
+	for rest, want := range map[string]frame.Verdict{"is[quiet]": frame.Undecided, "below[90]": frame.Yes, "above[55]": frame.Yes} {
 		program := must(divs.Parse("filter_location[Old Town] filter_sensor[noise] filter_time[tomorrow] " + rest + " forecast"))
-		if answer := must(p.Run(t.Context(), program, thursday, planner.Asker{})); answer.Verdict != want {
+		if answer := must(say.Ask(t.Context(), p, program, thursday, plan.Asker{})); answer.Verdict != want {
 			t.Errorf("%s: %q", rest, answer.Text)
 		}
 	}

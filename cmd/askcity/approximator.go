@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"askcity/assistant/say"
 	"askcity/models/window"
 	"askcity/planner/divs"
 	"askcity/reasoner/approx"
@@ -114,7 +115,7 @@ func (f *approximatorFlags) label(cmd *cobra.Command, text string) (dataset *app
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "Labelling the history with the exact plan.")
 	if dataset, path, err = s.planner().Label(cmd.Context(), program, s.now(), localUser, f.moments); err != nil {
-		return nil, "", err
+		return nil, "", say.Error(err)
 	}
 	return dataset, path, os.MkdirAll(s.ModelDir(), 0o700)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/reasoner/forecast"
 	"askcity/sensors"
 )
@@ -61,7 +62,7 @@ func (f *forecastFlags) withTasks(cmd *cobra.Command, work func(*openSite, []for
 	}
 	tasks, err := s.planner().ForecastTasks(cmd.Context(), f.place, f.part, f.quantity, s.now())
 	if err != nil {
-		return err
+		return say.Error(err)
 	}
 	for i := range tasks {
 		tasks[i].Settings = settings

@@ -140,7 +140,7 @@ func (e *Executor) summarise(ctx context.Context, query sensors.Query) ([]sensor
 // of the exact plan too, so that the question can be restated.
 func (x *run) listWindow(n *plan.Estimate) error {
 	for node := range plan.Nodes(n.Input) {
-		if node.Head().Form != plan.Steps {
+		if form := node.Head().Form; form != plan.Steps && node.Inputs()[0].Head().Form != form { // it reduces time
 			w, err := x.window(node.Head())
 			if err != nil {
 				return err

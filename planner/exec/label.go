@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"math"
-	"slices"
 	"sync"
 	"time"
 
@@ -43,26 +42,17 @@ func (e *Executor) Label(ctx context.Context, n *plan.Estimate, site *sensors.Ca
 	})
 }
 
-// lookback finds how far back a plan reads. A network's window slides with the clock, so that and
-// the plan's windows must be the same at any hour of any day, give or take daylight saving.
+// lookback finds how far back a plan reads. A network's window slides with the clock, so that
+// must be the same at any hour of any day, give or take daylight saving.
 func (x *run) lookback(root plan.Node) (length time.Duration, err error) {
-	var first []time.Duration
 	for i, earlier := range []time.Duration{0, 7*time.Hour + 11*time.Minute, 39 * time.Hour} {
 		reads := &earliestRead{Source: x.Source, start: x.now.Add(-earlier)}
 		then := (&Executor{Source: reads, NewEngine: x.NewEngine}).start(x.ctx, root, x.Site, x.Now.Add(-earlier))
 		if _, err := then.frame(root, then.now); err != nil {
 			return 0, err
 		}
-		var phases []time.Duration
-		for n := range plan.Nodes(root) {
-			if w := then.Step(n).Window; w != nil {
-				phases = append(phases, then.now.Sub(w.Span.Start)%time.Hour)
-			}
-		}
 		read := then.now.Sub(reads.start)
-		if i == 0 {
-			first = phases
-		} else if (read-length).Abs() > time.Hour || !slices.Equal(phases, first) {
+		if i > 0 && (read-length).Abs() > time.Hour {
 			return 0, plan.Refuse(plan.EstimateCalendar)
 		}
 		length = max(length, read)

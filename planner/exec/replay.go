@@ -16,7 +16,6 @@ import (
 // A player gives an engine a site's facts and the readings in force, tick by tick.
 type player struct {
 	*plan.Rules
-	name        string // of the virtual sensor, if any
 	engine      Engine
 	feeds       []*feed      // those of one series side by side
 	start, step sensors.Time // the time of tick 0, and between two
@@ -32,8 +31,8 @@ type feed struct {
 }
 
 // player returns one that starts early enough for the rules' windows to be full at a time.
-func (x *run) player(name string, rules *plan.Rules, feeds []plan.Feed, first, step sensors.Time) *player {
-	p := &player{Rules: rules, name: name, engine: x.engine(rules.Program), start: first - sensors.Time(rules.Reach)*step, step: step}
+func (x *run) player(rules *plan.Rules, feeds []plan.Feed, first, step sensors.Time) *player {
+	p := &player{Rules: rules, engine: x.engine(rules.Program), start: first - sensors.Time(rules.Reach)*step, step: step}
 	for _, f := range feeds {
 		p.feeds = append(p.feeds, &feed{Feed: f, place: lars.Symbol(f.Place), lapsed: -1})
 	}
@@ -96,7 +95,7 @@ func (x *run) play(p *player, from, to int64, visit func(tick int64) error) erro
 			}
 		}
 		if err = cmp.Or(err, p.engine.Eval(tick)); err != nil {
-			return plan.Refuse(plan.RulesFailed, p.name, err)
+			return plan.Refuse(plan.RulesFailed, p.Name, err)
 		}
 		err = cmp.Or(visit(tick), x.ctx.Err())
 	}
@@ -118,15 +117,12 @@ func (e *Executor) Replay(ctx context.Context, n *plan.Replay, site *sensors.Cat
 	if err != nil || unseen(w) != 0 {
 		return err
 	}
-	if n.Reach > MaxAtoms {
-		return plan.Refuse(plan.RulesWork, "", MaxAtoms)
-	}
 	parts := slices.Clone(w.Parts)
 	last := &parts[len(parts)-1]
 	if w.Closed && last.End == w.Span.End {
 		last.End++
 	}
-	p := x.player("", &n.Rules, n.Feeds, parts[0].Start, millis(every))
+	p := x.player(&n.Rules, n.Feeds, parts[0].Start, millis(every))
 	ticks, size := p.ticksBefore(last.End), max(1, min(p.ticksAtOnce(), int64(day/every)))
 	for from := int64(0); from < ticks && err == nil; from += size {
 		stretch := x.aside()

@@ -39,13 +39,10 @@ func (x *run) ruleLines(n *plan.RuleSensor, q query) ([]frame.Line, error) {
 
 // derive gives some rows a value for each tick from the first on.
 func (x *run) derive(n *plan.RuleSensor, q query, first sensors.Time) ([]frame.Line, error) {
-	if n.Reach > MaxAtoms {
-		return nil, plan.Refuse(plan.RulesWork, n.Sensor.Name, MaxAtoms)
-	}
-	p := x.player(n.Sensor.Name, &n.Rules, feedsFor(n, q.rows), first, millis(plan.Tick))
+	p := x.player(&n.Rules, feedsFor(n, q.rows), first, millis(plan.Tick))
 	ticks, size := p.ticksBefore(min(q.span.End, x.now+1)), p.ticksAtOnce()
 	if ticks*int64(len(q.rows)) > MaxAtoms || x.spent.atoms.Add(ticks*int64(len(p.feeds)+len(n.Facts))) > MaxAtoms {
-		return nil, plan.Refuse(plan.RulesWork, n.Sensor.Name, MaxAtoms)
+		return nil, plan.Refuse(plan.RulesWork, n.Name, MaxAtoms)
 	}
 	d := &deriver{player: p, node: n, rows: q.rows, span: q.span, lines: make([]frame.Line, len(q.rows)), held: map[string][]*feed{}}
 	for _, f := range p.feeds {
@@ -107,10 +104,11 @@ func (d *deriver) take(tick int64) error {
 		switch value, ok := d.value(place, numbers[place], lapsed == nil && !d.node.Unmeasured(row)); {
 		case ok:
 			line.Pieces = frame.Extend(line.Pieces, sensors.Piece{Reading: sensors.Reading{Time: at, Value: value}, From: span.Start, Until: span.End})
+			if last := &line.Pieces[len(line.Pieces)-1]; !d.node.Truth { // a number dates from its first tick
+				last.Time = last.From
+			}
 		case lapsed != nil:
-			line.Doubt |= lapsed.doubt
-		case d.node.Unmeasured(row):
-			line.Doubt |= frame.Unmeasured
+			line.Doubt |= frame.NoRule | lapsed.doubt
 		default:
 			line.Doubt |= frame.NoRule
 		}

@@ -24,7 +24,7 @@ const (
 type Forecast struct {
 	Unary
 	Target  Target
-	share   float64 // of the target's level that the series' is: a mean of places is part of their sum
+	Share   float64 // of the target's level that the series' is: a mean of places is part of their sum
 	Test    *Test   // with a row for each sensor, where each has a say
 	Negated bool
 }
@@ -177,7 +177,7 @@ func (b *binder) findTarget(f *Forecast, places int) error {
 		}
 		f.Target = targets[0]
 		if summed := summands(f.Target.Node, 0); summed == places || summed == len(row.Sensors) {
-			f.share = float64(places) / float64(summed)
+			f.Share = float64(places) / float64(summed)
 			return nil
 		}
 	}
@@ -190,7 +190,7 @@ func (f *Forecast) Scale(unit string) frame.Linear {
 	if m := f.Measure; unit != m.Unit && (unit != "" || !IsCount(m.Unit)) {
 		l, _ = m.conversion(unit, m.Unit)
 	}
-	l.Factor *= f.share
+	l.Factor *= f.Share
 	return l
 }
 

@@ -16,23 +16,33 @@ import (
 // Tick is how often the rules of a virtual sensor see the readings.
 const Tick = time.Minute
 
-// The causes of refusal that have to do with LARS rules. The first argument of each is the virtual
-// sensor's name, which is empty for a Replay.
+// The causes of refusal that have to do with LARS rules. The first argument of each is their name.
 const (
 	BadRules       Code = "bad rules" // the error
 	RulesHead      Code = "rules head"
 	RulesUnbounded Code = "rules unbounded"
-	RulesInput     Code = "rules input" // the lars.Predicate, the names of those that there are
+	RulesInput     Code = "rules input" // the predicate, its Arity, the Predicates that there are
 	RulesNoSensor  Code = "rules read no sensor"
 	RulesOfParts   Code = "rules of parts"
 	RulesNowhere   Code = "rules nowhere" // a Where
 	RulesSeveral   Code = "rules several" // a Where, the places
 	RulesWork      Code = "rules work"    // the limit
+	RulesReach     Code = "rules reach"   // the limit
 	RulesFailed    Code = "rules failed"  // the error
 )
 
+// An Arity is how many arguments a predicate has, in a Remark.
+type Arity int
+
+// Predicates are the names of some, in a Remark.
+type Predicates []string
+
+// MaxReach is how many ticks rules may look back.
+const MaxReach = 20_000_000
+
 // Rules are a LARS program, with its input predicates bound to a site.
 type Rules struct {
+	Name    string // of their virtual sensor, or their file
 	Program *lars.Program
 	Reach   int64       // how many earlier ticks bear on one; zero where that has no bound
 	Facts   []lars.Atom // about places, which hold at every tick
@@ -74,9 +84,9 @@ type Replay struct {
 func (r *Replay) Sources(int) []Ref { return refsOf(r.Feeds) }
 
 // BindReplay binds a program's inputs, and a time in the notation of filter_time.
-func BindReplay(program *lars.Program, during string, site *sensors.Catalogue, asker Asker) (*Replay, error) {
+func BindReplay(name string, program *lars.Program, during string, site *sensors.Catalogue, asker Asker) (*Replay, error) {
 	b := newBinder(site, nil, asker)
-	rules, err := b.bindRules("", program, nil)
+	rules, err := b.bindRules(name, program, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -158,9 +168,12 @@ func predicateOf(name string) string {
 }
 
 func (b *binder) bindRules(name string, program *lars.Program, virtuals []string) (Rules, error) {
-	rules, readable := Rules{Program: program}, slices.Clone(b.site.Measured())
+	rules, readable := Rules{Name: name, Program: program}, slices.Clone(b.site.Measured())
 	if reach, bounded := program.Reach(); bounded {
 		rules.Reach = reach
+	}
+	if rules.Reach > MaxReach {
+		return rules, Refuse(RulesReach, name, MaxReach)
 	}
 	for _, v := range b.site.Virtuals {
 		readable = append(readable, v.Name)
@@ -178,7 +191,7 @@ func (b *binder) bindRules(name string, program *lars.Program, virtuals []string
 		}
 		k := slices.Index(predicates, input.Name)
 		if k < 0 || input.Arity != 2 {
-			return rules, Refuse(RulesInput, name, input, predicates)
+			return rules, Refuse(RulesInput, name, input.Name, Arity(input.Arity), Predicates(predicates))
 		}
 		series, err := b.atEveryHolder(readable[k], virtuals)
 		if err != nil {
