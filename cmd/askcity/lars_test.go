@@ -43,3 +43,40 @@ func TestLARSCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestLARSOverASite(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	const rules = `read(P) :- temperature(P, C) and COMP(s==, P, "Reading Room"), steady(P) :- time_win(2, 0, 1, box(read(P)))`
+	both := func(at string) string {
+		return at + ` read("Reading Room")` + "\n" + at + ` steady("Reading Room")` + "\n"
+	}
+	for _, c := range []struct {
+		args            []string
+		in, out, remark string
+	}{
+		{nil, rules, both("2026-03-19T10:30:00+01:00"), ""},
+		{[]string{"--during", "past 1m"}, rules, both("2026-03-19T10:29:00+01:00") + both("2026-03-19T10:30:00+01:00"), ""},
+		{[]string{"--during", "yesterday", "--tick", "12h"}, rules, both("2026-03-18T00:00:00+01:00") + both("2026-03-18T12:00:00+01:00"), ""},
+		{[]string{"--why", "steady(Attic)"}, rules, "", "Attic is a variable"},
+		{[]string{"--why", "read(attic)"}, rules, "read(attic) does not hold at tick 2:\n  the rule at line 1 does not apply:\n    attic is not equal to \"Reading Room\"\n", "Tick 2 is 2026-03-19T10:30:00+01:00"},
+		{[]string{"--during", "tomorrow"}, rules, "", "has no tick up to now"},
+		{[]string{"--during", "teatime"}, rules, "", "teatime"},
+		{[]string{"--tick", "0s"}, rules, "", "not a whole number of seconds"},
+		{[]string{"--until", "3"}, rules, "", "--until goes with a stream"},
+		{[]string{"more"}, rules, "", "give a program and a stream, or --site and a program"},
+		{nil, "a(P) :- warmth(P, C)", "", "read warmth with 2 arguments. They can read place"},
+		{nil, "a(P) :- time_win(99999999, 0, 1, box(co2(P, 1)))", "", "Use shorter windows"},
+	} {
+		var out, remarks strings.Builder
+		command := larsCommand()
+		command.SetArgs(append([]string{"--site", "demo", "--at", "2026-03-19T10:30", "-"}, c.args...))
+		command.SetIn(strings.NewReader(c.in))
+		command.SetOut(&out)
+		command.SetErr(&remarks)
+		command.SilenceUsage = true
+		_ = command.ExecuteContext(t.Context()) // It prints its error among the remarks.
+		if out.String() != c.out || !strings.Contains(remarks.String(), c.remark) || c.remark == "" && remarks.Len() > 0 {
+			t.Errorf("lars %q: got %q and the remarks %q; want %q and %q", c.args, out.String(), remarks.String(), c.out, c.remark)
+		}
+	}
+}
