@@ -108,8 +108,8 @@ func (x *run) watch(n *plan.Quantify, axis *frame.Axis) (*frame.Frame, []watch, 
 		}
 	}
 	const few = 8 // rows, for which the answer gives more than a witness
-	if read, test := pushable(n.Input); test != nil && !n.Timed && read.Objects == nil && len(n.Rows) > few && len(axis.Stretches) == 1 {
-		return f, watches, x.witnessByExtremes(read, test, !n.Always, axis, take)
+	if read, test := pushable(n.Input); test != nil && read.Objects == nil && len(n.Rows) > few && len(axis.Stretches) == 1 {
+		return f, watches, x.witnessByExtremes(read, test, !n.Always, n.Timed, axis, take)
 	}
 	return f, watches, x.tally(n.Input, axis, frame.Reduction{}, take)
 }
@@ -146,8 +146,9 @@ func watched(n *plan.Quantify, t *frame.Tally, bucket frame.Bucket, doubt frame.
 }
 
 // witnessByExtremes finds from each sensor's stored summaries one reading inside its range, or
-// outside, or else that there is none. It reads further only where the extremes don't tell.
-func (x *run) witnessByExtremes(read *plan.Read, test *plan.Test, inside bool, axis *frame.Axis, take func(tallied)) error {
+// outside, or else that there is none. It reads further only where the extremes don't tell, or where
+// there is one and it is to be timed.
+func (x *run) witnessByExtremes(read *plan.Read, test *plan.Test, inside, timed bool, axis *frame.Axis, take func(tallied)) error {
 	ranges, err := x.ranges(test)
 	if err != nil {
 		return err
@@ -165,7 +166,7 @@ func (x *run) witnessByExtremes(read *plan.Read, test *plan.Test, inside bool, a
 		whole.Spells = new(frame.Spells)
 		switch reading := whole.Max; {
 		case whole.Count == 0, low == 1-sought && high == low && (!inside || !straddles):
-		case high == sought, low == sought:
+		case !timed && (high == sought || low == sought):
 			if high != sought {
 				reading = whole.Min
 			}

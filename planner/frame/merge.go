@@ -2,6 +2,8 @@ package frame
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"askcity/sensors"
 )
@@ -37,8 +39,10 @@ func Merge(lines []Line, blend Blend, amounts bool) Line {
 	case Lowest:
 		add, amounts = math.Min, false
 	}
-	out := derived(0, lines...)
-	for _, p := range combine(lines, blend == Heading, amounts, add) {
+	sums := combine(lines, blend == Heading, amounts, add)
+	defer partialLists.Put(sums)
+	out := derived(len(*sums), lines...)
+	for _, p := range *sums {
 		switch {
 		case blend == Sum && p.lines < len(lines):
 			continue
@@ -77,8 +81,9 @@ func MergeTruths(lines []Line, table []float64) Line {
 		}
 		return float64(Poll(x) | Poll(y))
 	}
-	out := derived(0, lines...)
-	for _, p := range combine(lines, false, false, either) {
+	polls, out := combine(lines, false, false, either), derived(0, lines...)
+	defer partialLists.Put(polls)
+	for _, p := range *polls {
 		if !math.IsNaN(p.Value) {
 			poll := Poll(p.Value)
 			if p.lines < len(lines) {
@@ -93,45 +98,62 @@ func MergeTruths(lines []Line, table []float64) Line {
 	return out.closed()
 }
 
+var partialLists = sync.Pool{New: func() any { return new([]partial) }}
+
 // combine adds lines up by halves, so that many that change at different times take no time that
-// grows with their square.
-func combine(lines []Line, angles, amounts bool, add func(x, y float64) float64) []partial {
-	switch len(lines) {
-	case 0:
-		return nil
-	case 1:
-		out := make([]partial, len(lines[0].Pieces))
-		for i, piece := range lines[0].Pieces {
-			if out[i] = (partial{Piece: piece, lines: 1}); angles {
-				out[i].Value, out[i].north = math.Sincos(piece.Value * radian)
-			}
-		}
-		return out
+// grows with their square. The result is from partialLists, and is to be put back.
+func combine(lines []Line, angles, amounts bool, add func(x, y float64) float64) *[]partial {
+	if len(lines) > 1 {
+		a, b := combine(lines[:len(lines)/2], angles, amounts, add), combine(lines[len(lines)/2:], angles, amounts, add)
+		both := partialLists.Get().(*[]partial)
+		*both = appendSums((*both)[:0], *a, *b, amounts, add)
+		partialLists.Put(a)
+		partialLists.Put(b)
+		return both
 	}
-	a, b := combine(lines[:len(lines)/2], angles, amounts, add), combine(lines[len(lines)/2:], angles, amounts, add)
-	out := make([]partial, 0, max(len(a), len(b)))
+	var pieces []sensors.Piece
+	if len(lines) == 1 {
+		pieces = lines[0].Pieces
+	}
+	list := partialLists.Get().(*[]partial)
+	*list = slices.Grow((*list)[:0], len(pieces))[:len(pieces)]
+	for i, out := 0, *list; i < len(out); i++ {
+		p := &out[i]
+		if p.Piece, p.north, p.lines = pieces[i], 0, 1; angles {
+			p.Value, p.north = math.Sincos(p.Value * radian)
+		}
+	}
+	return list
+}
+
+// appendSums adds up two lists, which it overwrites.
+func appendSums(out, a, b []partial, amounts bool, add func(x, y float64) float64) []partial {
 	for len(a) > 0 && len(b) > 0 {
 		if b[0].From < a[0].From {
 			a, b = b, a
 		}
-		x, y, next := &a[0], &b[0], a[0]
+		out = append(out, a[0])
+		x, y, next := &a[0], &b[0], &out[len(out)-1]
 		if x.From < y.From {
 			next.Until = min(x.Until, y.From)
 		} else {
 			next.Until, next.lines, next.north = min(x.Until, y.Until), x.lines+y.lines, x.north+y.north
-			if next.Time = lastTaken(&x.Piece, &y.Piece, next.From, next.Until); amounts {
-				next.Value = amountIn(&x.Piece, next.From, next.Until) + amountIn(&y.Piece, next.From, next.Until)
+			if next.Time = lastTaken(&x.Piece, &y.Piece, x.From, next.Until); amounts {
+				next.Value = amountIn(&x.Piece, x.From, next.Until) + amountIn(&y.Piece, x.From, next.Until)
 			} else {
 				next.Value = add(x.Value, y.Value)
 			}
-			if y.From = next.Until; y.From >= y.Until {
+			if next.Until < y.Until {
+				y.From = next.Until
+			} else {
 				b = b[1:]
 			}
 		}
-		if x.From = next.Until; x.From >= x.Until {
+		if next.Until < x.Until {
+			x.From = next.Until
+		} else {
 			a = a[1:]
 		}
-		out = append(out, next)
 	}
 	return append(append(out, a...), b...)
 }

@@ -3,6 +3,7 @@ package frame
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"askcity/sensors"
@@ -24,14 +25,20 @@ const maxWeights = 1 << 18
 func weigh(weights []Weight, part sensors.Span, pieces []sensors.Piece) []Weight {
 	const slotBits = 10
 	var slots [1 << slotBits]int32 // each is an index in weights, plus one
+	slotOf := func(value float64) *int32 {
+		bits := math.Float64bits(value)
+		return &slots[(bits^bits>>32)*0x9e3779b97f4a7c15>>(64-slotBits)]
+	}
+	for i := max(0, len(weights)-min(len(slots), 4*len(pieces))); i < len(weights); i++ {
+		*slotOf(weights[i].Value) = int32(i + 1)
+	}
 	for i := range pieces {
 		p := &pieces[i]
 		if math.IsNaN(p.Value) {
 			continue
 		}
 		value := p.Value + 0 // which makes −0 into 0
-		bits := math.Float64bits(value)
-		slot := &slots[(bits^bits>>32)*0x9e3779b97f4a7c15>>(64-slotBits)]
+		slot := slotOf(value)
 		if *slot == 0 || weights[*slot-1].Value != value {
 			weights = append(weights, Weight{Value: value})
 			*slot = int32(len(weights))
@@ -68,17 +75,41 @@ func distinct(weights []Weight) []Weight {
 // Quantile returns the lowest value at or below which a percentage of the time was spent. There is
 // at least one weight. It overwrites them.
 func Quantile(weights []Weight, percent float64) float64 {
-	weights = distinct(weights)
-	var total, reached float64
+	var total, below sensors.Time
 	for _, weight := range weights {
-		total += float64(weight.Time)
+		total += weight.Time
 	}
-	for _, weight := range weights {
-		if reached += float64(weight.Time); reached*100 >= total*percent {
-			return weight.Value
+	enough := func(time sensors.Time) bool { return float64(below+time)*100 >= float64(total)*percent }
+	for { // a selection, which is quicker than sorting
+		pivot := weights[rand.IntN(len(weights))].Value
+		lower, higher, under, at := partition(weights, pivot)
+		switch {
+		case len(lower) > 0 && enough(under):
+			weights = lower
+		case len(higher) == 0 || enough(under+at):
+			return pivot
+		default:
+			weights, below = higher, below+under+at
 		}
 	}
-	return weights[len(weights)-1].Value
+}
+
+// partition splits weights about a value. It also returns the time under that value, and at it.
+func partition(weights []Weight, pivot float64) (lower, higher []Weight, under, at sensors.Time) {
+	low, high := 0, len(weights)
+	for i := 0; i < high; {
+		switch w := weights[i]; {
+		case w.Value < pivot:
+			weights[i], weights[low] = weights[low], w
+			i, low, under = i+1, low+1, under+w.Time
+		case w.Value > pivot:
+			high--
+			weights[i], weights[high] = weights[high], w
+		default:
+			i, at = i+1, at+w.Time
+		}
+	}
+	return weights[:low], weights[high:], under, at
 }
 
 // KeepPercentile cuts a tally's weights down to the one that a percentile needs.
