@@ -246,7 +246,7 @@ func TestExports(t *testing.T) {
 	s := newSchool(t)
 	reply := s.say("!filter_location[Café Öst] filter_sensor[noise] filter_time[yesterday] max", say.Answered)
 	var table, picture bytes.Buffer
-	if err := errors.Join(s.WriteCSV(t.Context(), &table, reply), reply.WritePNG(t.Context(), &picture)); err != nil {
+	if err := errors.Join(s.WriteReadings(t.Context(), &table, reply), reply.WritePNG(t.Context(), &picture)); err != nil {
 		t.Fatal(err)
 	}
 	rows, err := csv.NewReader(&table).ReadAll()
@@ -257,10 +257,10 @@ func TestExports(t *testing.T) {
 		t.Error(err)
 	}
 	table.Reset()
-	if err := s.WriteCSV(t.Context(), &table, s.say(serverHot, say.Answered)); err != nil || !strings.HasSuffix(table.String(), "server-t,temperature,25.5,°C\n") {
+	if err := s.WriteReadings(t.Context(), &table, s.say(serverHot, say.Answered)); err != nil || !strings.HasSuffix(table.String(), "server-t,temperature,25.5,°C\n") {
 		t.Errorf("a present value exports as %q, %v", table.String(), err)
 	}
-	if err := s.WriteCSV(t.Context(), io.Discard, s.say("!watches", say.Answered)); !errors.Is(err, ErrNothingToExport) {
+	if err := s.WriteReadings(t.Context(), io.Discard, s.say("!watches", say.Answered)); !errors.Is(err, ErrNothingToExport) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"askcity/assistant/chart"
@@ -21,14 +24,32 @@ import (
 // MaxRows is the most readings that an export holds, which is about all that a spreadsheet does.
 const MaxRows = 1_000_000
 
-// CSVHeading is the first line of an export.
-const CSVHeading = "\ufefftime,place,part,sensor,quantity,value,unit\n"
+// An export starts with a byte-order mark, so that spreadsheets read it as UTF-8. That of readings
+// has a fixed heading, and that of a result ends its heading with the column of its program.
+const (
+	byteOrderMark   = "\ufeff"
+	readingsHeading = byteOrderMark + "time,place,part,sensor,quantity,value,unit\n"
+	programColumn   = "askcity program"
+)
 
-// ErrNothingToExport says that an answer has no chart, or no readings.
-var ErrNothingToExport = errors.New("this answer has no readings to show; ask about a span, such as “yesterday”")
+// IsExport reports whether a file that starts so is an answer's result or its readings.
+func IsExport(start []byte) bool {
+	heading, _, _ := strings.Cut(string(start), "\n")
+	return heading+"\n" == readingsHeading || strings.HasPrefix(heading, byteOrderMark) && strings.HasSuffix(heading, ","+programColumn)
+}
 
-// ErrTooManyRows says that an answer rests on more than MaxRows readings.
-var ErrTooManyRows = fmt.Errorf("this answer rests on over %d readings; ask about a shorter span or fewer places", MaxRows)
+// A NoExport says, in words for the asker, why a reply has no such file.
+type NoExport string
+
+func (e NoExport) Error() string { return string(e) }
+
+// The reasons.
+const (
+	ErrNoResult        NoExport = "this reply has no result to save"
+	ErrPersonal        NoExport = "this result is personal data, which is never put in a file"
+	ErrNothingToExport NoExport = "this answer has no readings to show; ask about a span, such as “yesterday”"
+	ErrTooManyRows     NoExport = "this answer rests on over a million readings; ask about a shorter span or fewer places"
+)
 
 // Words returns the reply's text, with any options numbered on lines of their own.
 func (r Reply) Words() string {
@@ -69,10 +90,57 @@ func (r Reply) WritePNG(ctx context.Context, w io.Writer) error {
 	return chart.PNG(w, r.Chart, r.At.Location())
 }
 
-// WriteCSV writes every reading behind a reply, as measured, for a spreadsheet: with a
-// byte-order mark, and with no cell that could be taken for a formula. A camera's readings
+// WriteCSV writes a reply's result for a spreadsheet, with no cell that could be taken for a formula.
+// An undecided number is an empty cell.
+func (r Reply) WriteCSV(w io.Writer) error {
+	if r.Status != say.Answered || r.Graph == nil {
+		return ErrNoResult
+	}
+	if r.Personal {
+		return ErrPersonal
+	}
+	table := r.AsTable()
+	var heading []string
+	for _, column := range table.Columns {
+		name := plain.Cell(plain.Line(column.Name))
+		if column.Unit != "" {
+			name += " (" + plain.Line(column.Unit) + ")"
+		}
+		heading = append(heading, name)
+	}
+	if table.Partial != nil {
+		heading = append(heading, "partial")
+	}
+	records := [][]string{append(heading, programColumn)}
+	for i, row := range table.Rows {
+		record, partial := make([]string, 0, len(records[0])), ""
+		for _, label := range row.Labels {
+			if record = append(record, plain.Cell(label)); slices.Contains(table.Partial, label) {
+				partial = "yes"
+			}
+		}
+		for _, value := range row.Values {
+			if record = append(record, ""); !math.IsNaN(value) {
+				record[len(record)-1] = strconv.FormatFloat(value, 'f', -1, 64)
+			}
+		}
+		if table.Partial != nil {
+			record = append(record, partial)
+		}
+		if record = append(record, ""); i == 0 {
+			record[len(record)-1] = r.Program
+		}
+		records = append(records, record)
+	}
+	if _, err := io.WriteString(w, byteOrderMark); err != nil {
+		return err
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// WriteReadings writes every reading behind a reply, as measured, in the same way. A camera's readings
 // are its counts of all objects, so the file holds no personal data.
-func (a *Assistant) WriteCSV(ctx context.Context, w io.Writer, reply Reply) error {
+func (a *Assistant) WriteReadings(ctx context.Context, w io.Writer, reply Reply) error {
 	out, rows := csv.NewWriter(w), 0
 	written := map[sensors.Sample]bool{} // two branches of a program may read the same readings
 	uses := map[string]int{}
@@ -95,7 +163,7 @@ func (a *Assistant) WriteCSV(ctx context.Context, w io.Writer, reply Reply) erro
 				return ErrTooManyRows
 			}
 			if rows == 1 {
-				if _, err := io.WriteString(w, CSVHeading); err != nil {
+				if _, err := io.WriteString(w, readingsHeading); err != nil {
 					return err
 				}
 			}

@@ -21,6 +21,7 @@ func TestOnlyListedServersAndTheirMembers(t *testing.T) {
 			r.expectPrivate(r.Command(p, command, text).Message(1), "answer", "!Server Room")
 		}
 		r.expectPrivate(r.press(p, answer, "CSV"), "answer", "!Server Room")
+		r.expectPrivate(r.press(p, answer, "Readings"), "answer", "!Server Room")
 		r.equal("a stranger's choices", r.Type(p, "ask", "serv"), "[]")
 	}
 	r.Say(stranger.InDM(), howWarm, nil)
@@ -60,7 +61,8 @@ func TestPlatesNeedARoleAndAreNeverPosted(t *testing.T) {
 	r.expectPrivate(private, plate)
 	r.expectPrivate(r.ask(ann, "why?"), plate)
 	r.expectPrivate(r.press(ann, private, "Refresh"), plate)
-	r.expectPrivate(r.press(ann, private, "CSV"), "objects", "!"+plate)
+	r.expectPrivate(r.press(ann, private, "Readings"), "objects", "!"+plate)
+	r.expectPrivate(r.press(ann, private, "CSV"), "personal data", "!"+plate)
 
 	r.Say(ann.InDM(), whichPlate, nil)
 	r.expect(r.Posts(ann.InDM().Channel, 1)[0], "Show me", "!"+plate)

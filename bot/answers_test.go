@@ -43,7 +43,7 @@ func TestChartAndButtons(t *testing.T) {
 	r := newRig(t).start()
 	m := r.ask(ann, peak)
 	r.expectPublic(m, "22 °C", "readings")
-	r.equal("buttons", m.Labels(), "[Why Program Refresh CSV]")
+	r.equal("buttons", m.Labels(), "[Why Program Refresh CSV Readings]")
 	if len(m.Files) != 1 || m.Embeds[0].Image == nil {
 		t.Fatalf("no chart in %s", m.Text())
 	}
@@ -54,7 +54,8 @@ func TestChartAndButtons(t *testing.T) {
 	r.now.Store(morning.Add(24 * time.Hour).UnixMilli())
 	r.expectPrivate(r.press(ben, m, "Why"), "22 °C", "Sensor server at Server Room")
 	r.expectPrivate(r.press(ben, m, "Program"), "```\nfilter_location[Server Room] filter_sensor[temperature] filter_time[yesterday] max")
-	r.expectPrivate(r.press(ben, m, "CSV"), "2026-03-18T12:00:00Z,Server Room,,server,temperature,22,°C", "!2026-03-19T09")
+	r.expectPrivate(r.press(ben, m, "CSV"), "value (°C)", ",22,")
+	r.expectPrivate(r.press(ben, m, "Readings"), "2026-03-18T12:00:00Z,Server Room,,server,temperature,22,°C", "!2026-03-19T09")
 	r.expectPrivate(r.press(ben, m, "Refresh"), "26 °C")
 	fresh := r.press(ann, m, "Refresh")
 	r.expectPublic(fresh, "26 °C", peak)
@@ -174,7 +175,7 @@ func TestSlowWorkIsDeferred(t *testing.T) {
 	m := slowly(func() *discordtest.Interaction { return r.Command(ann, "ask", peak) }).Message(1)
 	r.expectPublic(m, "22 °C")
 	r.equal("charts", len(m.Files), 1)
-	r.expectPrivate(slowly(func() *discordtest.Interaction { return r.Press(ann, m, "CSV") }).Message(1), "temperature,22")
+	r.expectPrivate(slowly(func() *discordtest.Interaction { return r.Press(ann, m, "Readings") }).Message(1), "temperature,22")
 	r.equal("refreshed in place", slowly(func() *discordtest.Interaction { return r.Press(ann, m, "Refresh") }).Message(1).ID, m.ID)
 
 	// It was deferred in public, before anyone knew that the answer was a plate.
@@ -202,7 +203,7 @@ func TestAnAnswerOver449Places(t *testing.T) {
 	}
 	m := r.ask(ann, "which places have ozone above 200?")
 	r.expect(m, append(names, "Yes (165)", "Undecided (150)", "No (134)", "more in answer.txt")...)
-	for _, label := range []string{"Why", "Program", "CSV"} {
+	for _, label := range []string{"Why", "Program", "CSV", "Readings"} {
 		r.expectPrivate(r.press(ann, m, label), "!went wrong")
 	}
 	r.expect(r.Command(ann, "sensors", "").Message(1), names...)
@@ -248,7 +249,7 @@ func TestNamesAndQuestionsStayText(t *testing.T) {
 	if want := `=Café \*\*Öst\*\* \@everyone \[a\](https\://b.example) \<\@400000000000000002\>`; !strings.Contains(m.Embeds[0].Description, want) {
 		t.Errorf("the place is not escaped in %s", m.Embeds[0].Description)
 	}
-	rows, err := csv.NewReader(bytes.NewReader(r.press(ann, m, "CSV").Files[0].Data)).ReadAll()
+	rows, err := csv.NewReader(bytes.NewReader(r.press(ann, m, "Readings").Files[0].Data)).ReadAll()
 	check(t, err)
 	r.equal("cells", []string{rows[1][1], rows[1][3]}, []string{"'" + oddPlace, "'=cafe"})
 
@@ -297,7 +298,7 @@ func FuzzText(f *testing.F) {
 func TestLargeExportsAreZippedOrRefused(t *testing.T) {
 	t.Parallel()
 	data := slices.Repeat([]byte("0123456789"), maxUpload/10+1)
-	m, err := fileMessage(attachment{Name: "readings.csv", data: data})
+	m, err := fileMessage(page("Readings", ""), attachment{Name: "readings.csv", data: data})
 	check(t, err)
 	packed := m.Attachments[0].data
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
@@ -306,7 +307,7 @@ func TestLargeExportsAreZippedOrRefused(t *testing.T) {
 		t.Errorf("the archive holds %+v", entry.FileHeader)
 	}
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-	if m, err = fileMessage(attachment{Name: "readings.csv", data: data}); err != nil || !m.aside || len(m.Attachments) > 0 {
+	if m, err = fileMessage(page("Readings", ""), attachment{Name: "readings.csv", data: data}); err != nil || !m.aside || len(m.Attachments) > 0 {
 		t.Errorf("a file that stays too large gave %v, with %d files", err, len(m.Attachments))
 	}
 }

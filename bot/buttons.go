@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -22,13 +23,14 @@ import (
 type action string
 
 const (
-	explain     action = "why"
-	showProgram action = "program"
-	refresh     action = "refresh"
-	export      action = "csv"
-	reveal      action = "show"
-	pick        action = "pick"
-	cancelWatch action = "cancel"
+	explain        action = "why"
+	showProgram    action = "program"
+	refresh        action = "refresh"
+	export         action = "result"
+	exportReadings action = "csv"
+	reveal         action = "show"
+	pick           action = "pick"
+	cancelWatch    action = "cancel"
 )
 
 // A button is all that a press carries. It holds no readings and no rights: a press runs the
@@ -91,9 +93,9 @@ func (b *Bot) press(id, presser string) (placement, task) {
 	where := inPrivate
 	switch changes := p.action == pick || p.action == refresh; {
 	case !ok:
-		return inPrivate, say(expired)
+		return inPrivate, noting(expired)
 	case presser != p.owner && (p.action == pick || p.action == cancelWatch):
-		return inPrivate, say("That button is for the person who asked. You can ask your own question with /ask.")
+		return inPrivate, noting("That button is for the person who asked. You can ask your own question with /ask.")
 	case p.action == cancelWatch:
 		return inPrivate, func(ctx context.Context, turn assistant.Turn) (*message, error) { return b.cancel(ctx, turn, p) }
 	case presser == p.owner && changes:
@@ -118,7 +120,9 @@ func (b *Bot) press(id, presser string) (placement, task) {
 		case p.action == showProgram:
 			return programPage(reply), nil
 		case p.action == export:
-			return b.exportCSV(ctx, reply)
+			return csvMessage(page("Result", "The answer's figures."), "result.csv", reply.WriteCSV)
+		case p.action == exportReadings:
+			return csvMessage(page("Readings", "Every reading behind the answer, as measured."), "readings.csv", func(w io.Writer) error { return b.Assistant.WriteReadings(ctx, w, reply) })
 		}
 		return b.render(ctx, reply, presser), nil
 	}
@@ -148,19 +152,18 @@ func (b *Bot) cancel(ctx context.Context, turn assistant.Turn, p button) (*messa
 	return notice("That watch is already cancelled."), err
 }
 
-func (b *Bot) exportCSV(ctx context.Context, reply assistant.Reply) (*message, error) {
-	const name = "readings.csv"
+func csvMessage(m *message, name string, write func(io.Writer) error) (*message, error) {
 	var table bytes.Buffer
-	if err := b.Assistant.WriteCSV(ctx, &table, reply); errors.Is(err, assistant.ErrNothingToExport) || errors.Is(err, assistant.ErrTooManyRows) {
+	if err := write(&table); errors.As(err, new(assistant.NoExport)) {
 		return notice("There is no file: " + err.Error() + "."), nil
 	} else if err != nil {
 		return nil, err
 	}
-	return fileMessage(attachment{Name: name, contentType: "text/csv; charset=utf-8", data: table.Bytes()})
+	return fileMessage(m, attachment{Name: name, contentType: "text/csv; charset=utf-8", data: table.Bytes()})
 }
 
 // fileMessage zips a file that is too large to upload as it is.
-func fileMessage(file attachment) (*message, error) {
+func fileMessage(m *message, file attachment) (*message, error) {
 	if len(file.data) > maxUpload {
 		var packed bytes.Buffer
 		archive := zip.NewWriter(&packed)
@@ -177,9 +180,8 @@ func fileMessage(file attachment) (*message, error) {
 		file = attachment{Name: file.Name + ".zip", contentType: "application/zip", data: packed.Bytes()}
 	}
 	if len(file.data) > maxUpload {
-		return notice("The readings are too many for a Discord upload, even zipped. Ask about a shorter span or fewer places."), nil
+		return notice("That is too much for a Discord upload, even zipped. Ask about a shorter span or fewer places."), nil
 	}
-	m := page("Readings", "Every reading behind the answer, as measured.")
 	m.attach(file)
 	return m, nil
 }

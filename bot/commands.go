@@ -12,6 +12,7 @@ import (
 
 	"askcity/assistant"
 	"askcity/assistant/plain"
+	"askcity/assistant/say"
 	"askcity/assistant/watch"
 	"askcity/nlu"
 	"askcity/nlu/link"
@@ -72,14 +73,14 @@ func textOf(data discordgo.ApplicationCommandInteractionData) (text string) {
 func (b *Bot) command(data discordgo.ApplicationCommandInteractionData) (placement, task) {
 	i := slices.IndexFunc(slashCommands, func(c slashCommand) bool { return c.name == data.Name })
 	if i < 0 {
-		return inPrivate, say("I no longer have that command. Try /help.")
+		return inPrivate, noting("I no longer have that command. Try /help.")
 	}
 	return slashCommands[i].where, func(ctx context.Context, turn assistant.Turn) (*message, error) {
 		return slashCommands[i].run(b, ctx, turn, textOf(data))
 	}
 }
 
-func say(text string) task {
+func noting(text string) task {
 	return func(context.Context, assistant.Turn) (*message, error) { return notice(text), nil }
 }
 

@@ -111,6 +111,7 @@ func (b *Bot) render(ctx context.Context, reply assistant.Reply, owner string) *
 	offer(m, refresh, "Refresh")
 	if len(reply.Evidence.Reads) > 0 {
 		offer(m, export, "CSV")
+		offer(m, exportReadings, "Readings")
 	}
 	if m.veil != nil {
 		offer(m.veil, reveal, "Show me")

@@ -44,6 +44,9 @@ func (p *Planner) Run(ctx context.Context, program divs.Program, now time.Time, 
 	if err != nil {
 		return nil, err
 	}
+	if p.Deadline > 0 {
+		root = plan.WithFallback(tree, root)
+	}
 	return p.Executor.Run(ctx, root, site, now)
 }
 

@@ -40,6 +40,8 @@ var thursday = time.Date(2026, 3, 19, 15, 0, 0, 0, time.UTC)
 //	sensor PLACE | QUANTITY | UNIT | OPTION… | START VALUE…
 //	camera PLACE | KIND,KIND | OPTION…
 //	frame OFFSET | OBJECT | OBJECT…    for the last camera; an object is KIND, id=, state=, speed=, plate=, at=
+//	period NAME | TIME
+//	price QUANTITY | AMOUNT | CURRENCY | TIME
 //	virtual NAME | PROGRAM
 //	rules NAME | UNIT | RULES
 //	asker trusted|stranger
@@ -181,6 +183,10 @@ func (w *world) apply(line string) {
 			frame.Objects = append(frame.Objects, object(field))
 		}
 		w.frames[id] = append(w.frames[id], frame)
+	case "period":
+		w.site.Periods = append(w.site.Periods, sensors.Period{Name: fields[0], Time: fields[1]})
+	case "price":
+		w.site.Prices = append(w.site.Prices, sensors.Price{Quantity: fields[0], Amount: must(strconv.ParseFloat(fields[1], 64)), Currency: fields[2], Time: fields[3]})
 	case "virtual":
 		w.site.Virtuals = append(w.site.Virtuals, sensors.Virtual{Name: fields[0], Program: fields[1]})
 	case "rules":
@@ -215,7 +221,7 @@ func (r remote) Fetch(ctx context.Context, request source.Request) ([]source.Res
 }
 
 func (w *world) catalogue() *sensors.Catalogue {
-	return &sensors.Catalogue{Zone: w.site.Zone, Places: slices.Clone(w.site.Places), Sensors: slices.Clone(w.site.Sensors), Virtuals: slices.Clone(w.site.Virtuals)}
+	return &sensors.Catalogue{Zone: w.site.Zone, Places: slices.Clone(w.site.Places), Sensors: slices.Clone(w.site.Sensors), Virtuals: slices.Clone(w.site.Virtuals), Periods: slices.Clone(w.site.Periods), Prices: slices.Clone(w.site.Prices)}
 }
 
 func (w *world) history(site *sensors.Catalogue) sensors.History {
@@ -275,6 +281,7 @@ func outline(a say.Answer) string {
 	}
 	add("", a.Word)
 	add("places", a.Places...)
+	add("periods", a.Periods...)
 	if a.Regions != nil {
 		add("no", a.Regions.No...)
 		add("undecided", a.Regions.Undecided...)

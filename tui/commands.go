@@ -25,7 +25,8 @@ type command struct {
 var commands = []command{
 	{"/at", "TIME", "Ask as of a time: /at yesterday 17:00", (*model).jump},
 	{"/now", "", "Return to the present", func(m *model, _ string) tea.Cmd { return m.moveTo(time.Time{}, &trip{}) }},
-	{"/save", "FILE", "Save the chart (.png), readings (.csv) or graph (.dot)", (*model).save},
+	{"/save", "FILE", "Save the chart (.png), result (.csv) or graph (.dot)", (*model).save},
+	{"/readings", "FILE", "Save every reading behind the answer (.csv)", (*model).saveReadings},
 	{"/run", "PROGRAM", "Run a DIVS program", func(m *model, program string) tea.Cmd {
 		m.showChat()
 		return m.ask(&entry{asked: program, program: program})
@@ -74,11 +75,19 @@ func (m *model) fileName() string {
 	case m.pane == chatPane && e != nil && e.reply != nil && (e.reply.Chart != nil || e.reply.Grid != nil):
 		return "chart.png"
 	}
-	return "readings.csv"
+	return "result.csv"
 }
 
 // save exports the answer that the panes explain, in the form that the file's name asks for.
-func (m *model) save(path string) tea.Cmd {
+func (m *model) save(path string) tea.Cmd { return m.saveAs(path, m.export) }
+
+func (m *model) saveReadings(path string) tea.Cmd {
+	return m.saveAs(path, func(w io.Writer, reply assistant.Reply, _ string) error {
+		return m.Assistant.WriteReadings(m.ctx, w, reply)
+	})
+}
+
+func (m *model) saveAs(path string, export func(w io.Writer, reply assistant.Reply, extension string) error) tea.Cmd {
 	e := m.subject()
 	if e == nil || e.reply == nil {
 		m.note = noted{"There is no answer to save yet.", true}
@@ -87,7 +96,7 @@ func (m *model) save(path string) tea.Cmd {
 	reply, path := *e.reply, strings.Trim(path, `"'`)
 	return func() tea.Msg {
 		var data bytes.Buffer
-		err := m.export(&data, reply, filepath.Ext(path))
+		err := export(&data, reply, filepath.Ext(path))
 		if err == nil {
 			err = create(path, data.Bytes())
 		}
@@ -103,7 +112,7 @@ func (m *model) export(w io.Writer, reply assistant.Reply, extension string) err
 	case ".png":
 		return reply.WritePNG(m.ctx, w)
 	case ".csv":
-		return m.Assistant.WriteCSV(m.ctx, w, reply)
+		return reply.WriteCSV(w)
 	case ".dot", ".gv":
 		if reply.Graph == nil {
 			return errors.New("this answer reads no sensors, so it has no graph")

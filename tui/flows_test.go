@@ -28,7 +28,7 @@ func TestAnAnswerAndItsPanes(t *testing.T) {
 	u.keys(tea.KeyRight)
 	u.see(hallWarm, "Proof", "Sensor hall at Sports Hall", "Rules that fired")
 	u.keys(tea.KeyRight)
-	u.see("ever → yes └─ above[20", "└─ filter_location[Sports Hall]", "The LARS of above[20", "COMP(>, Low, 20)")
+	u.see("ever → yes └─ above[20", "└─ filter_location[Sports Hall]", "The LARS of ever", "time_win(86400000, 0, 1, diamond(run_holds(P)))")
 	u.keys(tea.KeyRight)
 	u.see("% sure", "1 filter_location")
 	u.keys(tea.KeyEsc)
@@ -173,6 +173,8 @@ func TestSaving(t *testing.T) {
 	u.say(hallProgram + " filter_time[yesterday] above[20] ever")
 	u.keys(tea.KeyCtrlS, tea.KeyEnter, tea.KeyF2, tea.KeyCtrlS, tea.KeyEnter, tea.KeyF3, tea.KeyCtrlS, tea.KeyEnter)
 	u.see("Saved graph.dot")
+	u.say("/readings readings.csv")
+	u.see("Saved readings.csv")
 	u.say(hallProgram)
 	u.say("/save graph.dot")
 	u.see("exists already")
@@ -185,14 +187,17 @@ func TestSaving(t *testing.T) {
 	if dot := read("graph.dot"); !strings.HasPrefix(dot, "digraph") || !strings.Contains(dot, "ever → yes") {
 		t.Errorf("graph.dot holds %q", dot)
 	}
+	if result := read("result.csv"); !strings.Contains(result, "\nyes,") {
+		t.Errorf("result.csv holds %q", result)
+	}
 	if rows := strings.Count(read("readings.csv"), ",hall,"); rows != 144 {
 		t.Errorf("readings.csv has %d readings, want 144", rows)
 	}
 	if _, err := png.Decode(strings.NewReader(read("chart.png"))); err != nil {
 		t.Error(err)
 	}
-	if files, _ := os.ReadDir("."); len(files) != 3 {
-		t.Errorf("saved %v, want three files", files)
+	if files, _ := os.ReadDir("."); len(files) != 4 {
+		t.Errorf("saved %v, want four files", files)
 	}
 }
 

@@ -76,7 +76,7 @@ func writeEvidence(p *page, r *assistant.Reply) {
 	}
 	readings := r.Readings()
 	if evidence.More > 0 {
-		readings = append(readings, "And "+say.Counted(evidence.More, "more sensor")+". Ctrl+S saves the readings of all.")
+		readings = append(readings, "And "+say.Counted(evidence.More, "more sensor")+". /readings saves the readings of all.")
 	}
 	section("Readings", readings)
 	section("Rules that fired", evidence.Rules)
@@ -191,7 +191,6 @@ func (m *model) writeHelp(p *page) {
 	for _, help := range keyHelp {
 		p.write(p.accent.Render(fit(help[0], column)), p.plain, help[1])
 	}
-	p.gap()
 	for _, c := range commands {
 		p.write(p.accent.Render(fit(c.usage(), column)), p.plain, c.does)
 	}

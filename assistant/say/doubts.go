@@ -31,7 +31,7 @@ var plainDoubts = []struct {
 	{frame.Untracked, doubt{"the camera doesn't follow objects from frame to frame, so it can't tell one from the next", "not tracked", "Detections with a tracking ID, or a question about one moment."}},
 	{frame.Implausible, doubt{"its meter made a step that no meter could, as when one is replaced", "an impossible step", "A span that leaves that step out."}},
 	{frame.NoPrice, doubt{"no price applies to some of that time", "partly unpriced", "A [[price]] for all of that time in site.toml."}},
-	{frame.Undefined, doubt{"it divides by zero, or by a spread of zero", "undefined", "Readings that are not zero, or that vary."}},
+	{frame.Undefined, doubt{"that is undefined, since it is set against zero, or against readings that never vary", "undefined", "Readings that are not zero, or that vary."}},
 	{frame.Vague, doubt{"the camera doesn't say that much about all that it sees", "not detailed enough", "Detections that give that kind or state."}},
 }
 

@@ -159,7 +159,7 @@ func (s *speaker) mapped(n *plan.Map, m mention) string {
 
 // operatorWords has what goes before and between an operator's two nouns.
 var operatorWords = map[frame.Operator][2]string{
-	frame.Plus:          {"sum of the", "and the"},
+	frame.Plus:          {"", "plus the"},
 	frame.Minus:         {"", "less the"},
 	frame.Apart:         {"", "less the"},
 	frame.Ratio:         {"ratio of the", "to the"},

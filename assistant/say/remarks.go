@@ -16,7 +16,7 @@ import (
 
 // remarks has the wording of each code. Its arguments are put into words by their types, in
 // argument. A file that has codes of its own adds their table here.
-var remarks = []map[plan.Code]string{placeRemarks, timeRemarks, measureRemarks, virtualRemarks, noteRemarks}
+var remarks = []map[plan.Code]string{placeRemarks, timeRemarks, measureRemarks, virtualRemarks, noteRemarks, ruleRemarks, forecastRemarks, estimateRemarks, patternRemarks, objectRemarks, overviewRemarks}
 
 var placeRemarks = map[plan.Code]string{
 	plan.UnknownPlace:   "I know no place called %q. The site has %s.",
@@ -60,7 +60,7 @@ var timeRemarks = map[plan.Code]string{
 	plan.OneStretch:     "That needs one stretch of time, and not a time that recurs.",
 	plan.UnlikePeriods:  "The two sides need the same periods, of the same span.",
 	plan.NotCoarser:     "A value for each %s can't be cut into a value for each %s. Take a longer period second.",
-	plan.NeedsPeriods:   "That needs a verdict for each period, such as whether each day's mean was above an amount.",
+	plan.NeedsPeriods:   "That needs a verdict for each period, such as per[day] mean above[10], or above[10] per[day] ever.",
 	plan.NeedsSteps:     "%v needs readings, and not a value for each period. Put per after it.",
 	plan.PeriodsOrRows:  "Two breakdowns can't be ranked against each other. Rank each by itself, or reduce each to one figure.",
 	plan.TooManyCells:   "That would make %s figures, and the limit is %s. Ask for one per %s, or about a shorter time or fewer places.",
@@ -124,7 +124,7 @@ var noteRemarks = map[plan.Code]string{
 	plan.NotCounted:    "That leaves out %[2]s, where there is no %[1]d but another kind of meter.",
 	plan.DerivedFrom:   "It is worked out from %s.",
 	plan.OnlySomeKinds: "Of %s, only %s are detected there.",
-	plan.AtPrices:      "The price is %s.",
+	plan.AtPrices:      "The price of %s is %s.",
 }
 
 func remark(r plan.Remark) string {
@@ -194,6 +194,10 @@ func (a argument) words() string {
 		return listOf(len(value), maxNamed, func(i int) string { return partWords(value[i]) })
 	case plan.Kinds:
 		return listOf(len(value), maxNamed, func(i int) string { return objectKind(value[i]).Plural })
+	case plan.Arity:
+		return counted(int(value), "argument")
+	case plan.Predicates:
+		return listSome(value, maxListed)
 	case plan.Path:
 		return strings.Join(value, " → ")
 	case []*sensors.Sensor:

@@ -72,7 +72,7 @@ func (s *speaker) answer(root plan.Node) Answer {
 		return s.catalogue(n)
 	}
 	answer := s.ofFrame(root)
-	answer.conclude(footnotes(root.Head()))
+	answer.conclude(s.namedTimes(root), footnotes(root.Head()))
 	s.support(&answer, root)
 	return answer
 }

@@ -1,8 +1,10 @@
 package say
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"askcity/planner/frame"
 	"askcity/planner/plan"
@@ -114,4 +116,28 @@ func (s *speaker) tableBehind(ref plan.Ref) *Table {
 		}
 	}
 	return nil
+}
+
+// AsTable returns an answer's table or, where it has none, its regions or its one result as a table.
+func (a *Answer) AsTable() *Table {
+	switch {
+	case a.Table != nil:
+		return a.Table
+	case a.Regions != nil:
+		t := &Table{Columns: []Column{placeColumn, {Name: "verdict"}}}
+		for k, region := range [][]string{a.Regions.Yes, a.Regions.Mixed, a.Regions.No, a.Regions.Undecided} {
+			for _, place := range region {
+				t.Rows = append(t.Rows, Row{Labels: []string{place, [...]string{"yes", "mixed", "no", "undecided"}[k]}})
+			}
+		}
+		return t
+	}
+	value := math.NaN()
+	if a.Number != nil {
+		value = *a.Number
+	}
+	return &Table{
+		Columns: []Column{{Name: "answer"}, {Name: "text"}, {"value", a.Unit}},
+		Rows:    []Row{{[]string{cmp.Or(string(a.Verdict), a.Word, strings.Join(a.Periods, ", ")), a.Text}, []float64{value}}},
+	}
 }

@@ -1,8 +1,8 @@
 package say
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,11 +98,25 @@ func (s *speaker) timeWords(t plan.Time, preposition string, now time.Time) stri
 	words := t.At(now).Describe(now)
 	switch {
 	case t.Name != "":
-		return phrase(preposition, t.Name, bracketed(words))
+		return preposition + " " + t.Name
 	case preposition == "outside":
 		return "except " + words
 	}
 	return words
+}
+
+// namedTimes says what each of the site's periods that a plan names stands for.
+func (s *speaker) namedTimes(root plan.Node) string {
+	var sentences []string
+	for n := range plan.Nodes(root) {
+		when := n.Head().When
+		for _, t := range slices.Concat(when.Times, when.Except) {
+			if t.Name != "" {
+				sentences = appendNew(sentences, sentence(t.Name+" means "+t.At(s.Now).Describe(s.Now)))
+			}
+		}
+	}
+	return phrase(sentences...)
 }
 
 func (s *speaker) when(n plan.Node) string { return s.words(s.WindowOf(n)) }
@@ -154,6 +168,11 @@ func (s *speaker) bucketName(p frame.Period, b sensors.Span) string {
 	return start.Format(layout)
 }
 
+// during writes "on Mon 2 Mar", or "in the hour from 08:00 Mon 2 Mar".
+func (s *speaker) during(p frame.Period, b sensors.Span) string {
+	return phrase(periodWords[p].preposition, only(p.Length() <= time.Hour, "the "+periodNoun(p.Unit())+" from"), s.bucketName(p, b))
+}
+
 // bucketKey names a bucket in the data.
 func (s *speaker) bucketKey(p frame.Period, b sensors.Span) string {
 	switch start := s.in(b.Start); {
@@ -200,5 +219,5 @@ func lengthAdjective(d time.Duration) string {
 			return fmt.Sprintf("%d-%s", d/unit.size, unit.name)
 		}
 	}
-	return cmp.Or(number(d.Seconds()), "0") + "-second"
+	return number(d.Seconds()) + "-second"
 }

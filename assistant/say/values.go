@@ -48,7 +48,7 @@ func (s *speaker) told(ref plan.Ref) string {
 	}
 	switch n := ref.Node.(type) {
 	case *plan.Spell:
-		return s.spell(n, ref)
+		return s.spell(n, ref, false)
 	case *plan.Reduce:
 		if op := n.Reduction.Op; (op == frame.Duration || op == frame.Times) && n.Input.Head().Form == plan.Steps {
 			return phrase(s.howLong(n, ref), caveat)
@@ -89,7 +89,8 @@ func (s *speaker) howLong(n *plan.Reduce, ref plan.Ref) string {
 	return phrase(sentence(phrase(only(open != "", "at least"), s.brief(ref))), sentence(text), sentence(open))
 }
 
-func (s *speaker) spell(n *plan.Spell, ref plan.Ref) string {
+// spell words a spell by its length, or by its start.
+func (s *speaker) spell(n *plan.Spell, ref plan.Ref, start bool) string {
 	if s.fellBack(n) {
 		return s.told(plan.Ref{Node: n.Otherwise, Row: ref.Row})
 	}
@@ -98,8 +99,12 @@ func (s *speaker) spell(n *plan.Spell, ref plan.Ref) string {
 	if !c.Witness.Set {
 		return phrase(sentence(s.brief(ref)), sentence(phrase(s.clause(input, tense.opposite()), cmp.Or(s.when(n), "now"))))
 	}
-	text := phrase(s.clause(input, tense)+",", "and", cmp.Or(only(tense.past, "had"), "has"), "been without a break", s.since(c.Witness.Start))
-	return phrase(sentence(phrase(only(c.Open(), "at least"), s.brief(ref))), sentence(text), only(c.Open(), "Readings don't show how it was just before that."))
+	lead, extent := phrase(only(c.Open(), "at least"), s.brief(ref)), s.since(c.Witness.Start)
+	if start {
+		lead, extent = extent+only(c.Open(), " or before"), "for "+lead
+	}
+	text := phrase(s.clause(input, tense)+",", "and", cmp.Or(only(tense.past, "had"), "has"), "been without a break", extent)
+	return phrase(sentence(lead), sentence(text), only(c.Open(), "Readings don't show how it was just before that."))
 }
 
 // brief gives a row's value or verdict in a word or two, for a list.
@@ -259,9 +264,9 @@ func (s *speaker) reduceRemark(n *plan.Reduce, ref plan.Ref) string {
 	case step.Window.Moment || n.Form == plan.Periods:
 		return ""
 	case input.Form == plan.Periods && n.Reduction.Op == frame.Longest && c.Witness.Set:
-		return "starting " + periodWords[input.Period].preposition + " " + s.bucketName(input.Period, c.Witness.Span)
+		return "starting " + s.during(input.Period, c.Witness.Span)
 	case input.Form == plan.Periods && c.Witness.Set:
-		return periodWords[input.Period].preposition + " " + s.bucketName(input.Period, c.Witness.Span)
+		return s.during(input.Period, c.Witness.Span)
 	case input.Form == plan.Periods && n.Reduction.Op == frame.Count && c.Value > 0:
 		f := s.Step(n.Input).Frame
 		held := s.holding(plan.Ref{Node: n.Input, Row: ref.Row})
@@ -324,7 +329,7 @@ func (s *speaker) timeOf(n *plan.TimeOf) Answer {
 	}
 	at, text := c.Witness.Start, phrase("that was the time of", s.withValue(ref))
 	if spell, ok := n.Input.(*plan.Spell); ok {
-		return Answer{Word: timestamp(at, s.Now.Location()), Text: phrase(sentence(s.since(at)+only(c.Open(), " or before")), s.spell(spell, ref))}
+		return Answer{Word: timestamp(at, s.Now.Location()), Text: s.spell(spell, ref, true)}
 	}
 	if !w.Moment {
 		at = max(at, w.Span.Start)

@@ -111,7 +111,7 @@ func (s *speaker) witnessed(n *plan.Quantify, ref plan.Ref) string {
 		extent = "at " + someOfAll(witnesses, all, cmp.Or(only(n.Measure.Objects != nil, "camera"), "sensor"))
 	}
 	if period != "" {
-		extent, detail = "", "first "+periodWords[period].preposition+" "+s.bucketName(period, period.Around(stay.First.From, s.Now.Location()))
+		extent, detail = "", "first "+s.during(period, period.Around(stay.First.From, s.Now.Location()))
 	}
 	if peaked {
 		elsewhere := len(ref.Node.Head().Rows[ref.Row].Sensors) > 1 && p.Sensor.Place != ref.Node.Head().Rows[ref.Row].Name

@@ -92,3 +92,11 @@ func TestHumanPhrasings(t *testing.T) {
 		t.Error("want at least 95%")
 	}
 }
+
+// The programs are written by hand, so this tests the planner and not the parser.
+func TestWrittenProgramsGiveTheScorersAnswers(t *testing.T) {
+	binary := realBinary(t)
+	for _, args := range [][]string{{"school", "1"}, {"air", "Gucheng", "2016"}} {
+		t.Log(python(t, append([]string{"testdata/acceptance/check.py", fixture.Shared(t, "acceptance"), binary}, args...)...))
+	}
+}

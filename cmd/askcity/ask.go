@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +21,7 @@ import (
 type askOptions struct {
 	assistantFlags
 	json, batch, why bool
-	chart, csv       string
+	exports
 }
 
 func askCommand() *cobra.Command {
@@ -42,10 +39,9 @@ func askCommand() *cobra.Command {
 				return errors.New("--batch reads its questions from standard input: askcity ask --batch < questions.txt")
 			case !o.batch && len(args) == 0:
 				return errors.New(`give a question, such as: askcity ask "what can I ask?"`)
-			case !slices.Contains([]string{"", ".png"}, strings.ToLower(filepath.Ext(o.chart))):
-				return fmt.Errorf("--chart %s: a chart is a PNG, so end its name in .png", o.chart)
-			case holdsOther(o.csv, assistant.CSVHeading): // such as the readings that the user imported
-				return fmt.Errorf("--csv %s: that file is not an earlier answer's; give another name, or remove it first", o.csv)
+			}
+			if err := o.checkExports(); err != nil {
+				return err
 			}
 			if !o.batch { // nearly all that one answer allocates stays in use, so collecting often gains nothing
 				defer debug.SetGCPercent(debug.SetGCPercent(300))
@@ -62,10 +58,7 @@ func askCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object a line")
 	cmd.Flags().BoolVar(&o.batch, "batch", false, "read independent questions from standard input, and print one line for each")
 	cmd.Flags().BoolVar(&o.why, "why", false, "add the proof and the readings that the answer rests on")
-	cmd.Flags().StringVar(&o.chart, "chart", "", "save the answer's chart to this PNG `file`")
-	cmd.Flags().StringVar(&o.csv, "csv", "", "save the answer's readings to this CSV `file`")
-	cmd.MarkFlagsMutuallyExclusive("batch", "chart")
-	cmd.MarkFlagsMutuallyExclusive("batch", "csv")
+	o.registerExports(cmd, "batch")
 	return cmd
 }
 
@@ -108,30 +101,7 @@ func (o *askOptions) answerOne(cmd *cobra.Command, s *openSite, a *assistant.Ass
 	if reply.Status == say.Answered && strings.HasSuffix(reply.Program, " watch") {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Its alerts appear in askcity chat, including those raised in the meantime.")
 	}
-	return errors.Join(
-		saveExport(o.chart, func(w io.Writer) error { return reply.WritePNG(ctx, w) }),
-		saveExport(o.csv, func(w io.Writer) error { return a.WriteCSV(ctx, w, reply) }))
-}
-
-// saveExport writes the file, if one is named, only once all of it is made.
-func saveExport(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	var data bytes.Buffer
-	if err := write(&data); err != nil {
-		return fmt.Errorf("%s was not written: %w", path, err)
-	}
-	return os.WriteFile(path, data.Bytes(), 0o666)
-}
-
-// holdsOther reports whether path is an ordinary file that has contents which don't start with heading.
-func holdsOther(path string, heading string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return false
-	}
-	start, err := readAtMost(path, len(heading))
-	return err != nil || string(start) != heading
+	return o.save(ctx, a, reply)
 }
 
 // readAtMost returns the first n bytes of a file, or all of a shorter one.

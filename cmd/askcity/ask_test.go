@@ -110,11 +110,11 @@ func TestAWatchDoesNotSleepUntilAFutureMoment(t *testing.T) {
 
 func TestAskSavesItsChartAndReadings(t *testing.T) {
 	dir := t.TempDir()
-	picture, table := filepath.Join(dir, "a.png"), filepath.Join(dir, "a.csv")
+	picture, result, table := filepath.Join(dir, "a.png"), filepath.Join(dir, "result.csv"), filepath.Join(dir, "a.csv")
 	for range 2 { // the second replaces the first
-		converse(t, dir, "", "ask", thursdayMorning, "--chart", picture, "--csv", table, "what was the highest temperature at Malmö University yesterday?")
+		converse(t, dir, "", "ask", thursdayMorning, "--chart", picture, "--csv", result, "--readings", table, "what was the highest temperature at Malmö University yesterday?")
 	}
-	for path, start := range map[string]string{picture: "\x89PNG", table: "\ufefftime,place,"} {
+	for path, start := range map[string]string{picture: "\x89PNG", result: "\ufeff", table: "\ufefftime,place,"} {
 		if data, err := os.ReadFile(path); err != nil || !strings.HasPrefix(string(data), start) {
 			t.Errorf("%s: %v", path, err)
 		}

@@ -15,6 +15,7 @@ var mayImport = map[string][]string{
 	"tui":               {"assistant", "nlu", "planner", "sensors"},
 	"server":            {"assistant", "planner", "sensors"},
 	"assistant":         {"nlu", "planner", "sensors"},
+	"assistant/say":     {"planner", "reasoner", "sensors"},
 	"nlu":               {"planner/divs", "sensors", "models"},
 	"nlu/train":         {"nlu", "planner/divs", "sensors", "models", "templates-dataset"},
 	"templates-dataset": {"planner/divs", "sensors"},

@@ -16,6 +16,7 @@ import (
 type runOptions struct {
 	siteFlags
 	json, explain, dot bool
+	exports
 }
 
 func runCommand() *cobra.Command {
@@ -25,6 +26,7 @@ func runCommand() *cobra.Command {
 		Short: "Run a DIVS program",
 		Example: `  askcity run "filter_location[Malmö University] filter_sensor[temperature]"
   askcity run --site campus --explain "filter_sensor[co2] filter_time[yesterday] is[stuffy] which"
+  askcity run --csv days.csv "filter_location[Malmö Arena] filter_sensor[temperature] filter_time[last month] per[day] mean"
   askcity run --dot "filter_sensor[noise] is[loud] anywhere" | dot -Tsvg > plan.svg`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -32,6 +34,9 @@ func runCommand() *cobra.Command {
 			}
 			program, err := divs.Parse(strings.Join(args, " "))
 			if err != nil {
+				return err
+			}
+			if err := o.checkExports(); err != nil {
 				return err
 			}
 			flags := assistantFlags{siteFlags: o.siteFlags}
@@ -42,7 +47,10 @@ func runCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return o.print(cmd, reply)
+				if err := o.print(cmd, reply); err != nil {
+					return err
+				}
+				return o.save(cmd.Context(), a, reply)
 			})
 		},
 	}
@@ -51,6 +59,7 @@ func runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the answer as one JSON object")
 	cmd.Flags().BoolVar(&o.explain, "explain", false, "add the proof, and the graph with each step's value and LARS")
 	cmd.Flags().BoolVar(&o.dot, "dot", false, "print only the graph, for Graphviz")
+	o.registerExports(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "explain", "dot")
 	return cmd
 }

@@ -238,3 +238,9 @@ func later(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// IsMoment reports whether t has no length, whenever it is resolved.
+func (t Time) IsMoment() bool {
+	span := t.Resolve(time.Unix(1e9, 0).UTC())
+	return t.form == formSingle && span.Start.Equal(span.End)
+}

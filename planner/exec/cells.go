@@ -185,7 +185,7 @@ func (x *run) atWitness(n *plan.AtWitness) (*frame.Frame, error) {
 			f.Cells[i] = frame.Unknown(other.Doubt | frame.Silent)
 			continue
 		}
-		at := max(other.Witness.Start, moments.Axis.Span.Start)
+		at := moments.Axis.FirstFrom(other.Witness.Start)
 		if i == 0 {
 			x.mark(n.First, x.instant(at))
 		}

@@ -72,7 +72,7 @@ func (x *run) likeForLike(n *plan.Compare, row int) (first, second frame.Cell, o
 }
 
 func (x *run) compareLines(n *plan.Compare, q query) ([]frame.Line, error) {
-	q.axis = nil
+	q.together = nil
 	return x.zipLines(&n.Pair, q, func(row int, a, b frame.Line) frame.Line {
 		if n.Lacks != "" {
 			return frame.Line{Doubt: frame.NoUnit}

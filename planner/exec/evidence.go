@@ -241,8 +241,8 @@ func (x *run) proveFirst(root plan.Node) (err error) {
 			}
 			step.Fired[ref.Row], err = step.prove(ref.Row)
 		}
-		if ref.Node.Head().Truth {
-			for _, premise := range x.Premises(ref) {
+		if premises := x.Premises(ref); ref.Node.Head().Truth || len(premises) <= 2 { // a site's rules prove numbers too
+			for _, premise := range premises {
 				prove(premise)
 			}
 		}

@@ -19,8 +19,9 @@ import (
 type query struct {
 	rows  []int
 	span  sensors.Span
-	axis  *frame.Axis    // that its amounts are to be added up on, if they go there unchanged
 	arena *sensors.Arena // where its pieces may go
+	// together says whether a span lies in one stretch that its amounts are added up over, if they are.
+	together func(sensors.Span) bool
 }
 
 func (q query) of(rows []int) query {
@@ -28,8 +29,11 @@ func (q query) of(rows []int) query {
 	return q
 }
 
-// readingsAtOnce is about how many readings one goroutine follows at a time, which bounds its memory.
-const readingsAtOnce = 1 << 18
+// About how many readings one goroutine follows at a time, which bounds its memory: of all its sensors, and of one.
+const (
+	readingsAtOnce = 1 << 18
+	readingsOfOne  = 1 << 16
+)
 
 func interval(sensor *sensors.Sensor) time.Duration {
 	return max(cmp.Or(sensor.Interval, sensors.DefaultInterval), time.Millisecond)
@@ -45,11 +49,12 @@ func pace(row *plan.Row) (readings float64) {
 
 // chunks cuts a span into stretches in which some rows have few enough readings to hold at once.
 func chunks(h *plan.Header, rows []int, span sensors.Span) []sensors.Span {
-	var readings float64
+	var readings, count float64
 	for _, i := range rows {
-		readings += pace(&h.Rows[i])
+		readings, count = readings+pace(&h.Rows[i]), count+float64(len(h.Rows[i].Sensors))
 	}
-	length := sensors.Time(min(float64(span.End-span.Start), max(readingsAtOnce/readings, 1000)))
+	atOnce := min(readingsAtOnce, max(count, 1)*readingsOfOne)
+	length := sensors.Time(min(float64(span.End-span.Start), max(atOnce/readings, 1000)))
 	var cut []sensors.Span
 	for from := span.Start; from < span.End; from += length {
 		cut = append(cut, sensors.Span{Start: from, End: min(from+length, span.End)})
@@ -141,7 +146,7 @@ func (x *run) lines(n plan.Node, q query) ([]frame.Line, error) {
 			return frame.Zip(a, b, n.Measure.Amounts, n.Operator.Apply)
 		})
 	case *plan.Mask:
-		q.axis = nil
+		q.together = nil
 		return x.zipLines(&n.Pair, q, func(_ int, a, truth frame.Line) frame.Line { return frame.Mask(a, truth) })
 	case *plan.Rolling:
 		return x.roll(n, q)
@@ -212,11 +217,16 @@ func (x *run) fetchLines(n *plan.Read, rows []int, r source.Request) ([]frame.Li
 			continue
 		}
 		line.Pieces, line.Arena = results[k].Pieces, r.Arena
-		if last := len(line.Pieces) - 1; last >= 0 && r.Span.End > x.now && line.Pieces[last].Until == x.now {
-			line.Pieces[last].Until++
-		}
+		x.includeNow(line.Pieces, r.Span)
 	}
 	return lines, err
+}
+
+// includeNow lets a piece that runs up to now last for that millisecond too, if a span takes it in.
+func (x *run) includeNow(pieces []sensors.Piece, span sensors.Span) {
+	if last := len(pieces) - 1; last >= 0 && span.End > x.now && pieces[last].Until == x.now {
+		pieces[last].Until++
+	}
 }
 
 func (x *run) read(n *plan.Read, q query) ([]frame.Line, error) {
@@ -240,14 +250,14 @@ func (x *run) meter(n *plan.Read, q query) ([]frame.Line, error) {
 	var context time.Duration
 	for _, i := range q.rows {
 		every := interval(n.Rows[i].Sensors[0])
-		context = max(context, min(frame.MeterContext, every*readingsAtOnce/8), 2*sensors.StaleIntervals*every)
+		context = max(context, min(frame.MeterContext, every*readingsOfOne/4), 2*sensors.StaleIntervals*every)
 	}
 	span := sensors.Span{Start: q.span.Start.Add(-context), End: min(q.span.End.Add(context), x.now+1)}
 	dials, err := x.fetchLines(n, q.rows, query{rows: q.rows, span: span, arena: q.arena}.request(n, source.Pieces))
 	if err != nil {
 		return nil, err
 	}
-	spans := func(step sensors.Span) bool { return q.axis != nil && q.axis.Holds(step) }
+	spans := func(step sensors.Span) bool { return q.together != nil && q.together(step) }
 	earlier := make([]source.Result, len(dials))
 	if spans(sensors.Span{Start: span.Start, End: q.span.Start}) {
 		if earlier, err = x.fetch(request(n, source.Latest, q.rows, sensors.Span{Start: span.Start, End: span.Start})); err != nil {
@@ -370,22 +380,35 @@ func (x *run) roll(n *plan.Rolling, q query) ([]frame.Line, error) {
 		if lines[k].Doubt |= doubts[k]; instant && len(lines[k].Pieces) > 0 {
 			lines[k].Pieces = frame.Steady(q.span, lines[k].Pieces[0].Value).Pieces
 		}
+		x.includeNow(lines[k].Pieces, q.span)
 	}
 	return lines, err
 }
 
-func (x *run) cost(n *plan.Cost, q query) ([]frame.Line, error) {
-	prices, unpriced := frame.Line{Doubt: frame.NoPrice}, []sensors.Span{q.span}
+// prices returns the price in force over a span.
+func (x *run) prices(n *plan.Cost, span sensors.Span) frame.Line {
+	prices, unpriced := frame.Line{Doubt: frame.NoPrice}, []sensors.Span{span}
 	for _, tariff := range slices.Backward(n.Tariffs) {
-		own := frame.Intersect(unpriced, x.parts(tariff.When, q.span))
-		for _, span := range own {
-			prices.Pieces = append(prices.Pieces, frame.Steady(span, tariff.Factor).Pieces...)
+		own := frame.Intersect(unpriced, x.parts(tariff.When, span))
+		for _, part := range own {
+			prices.Pieces = append(prices.Pieces, frame.Steady(part, tariff.Factor).Pieces...)
 		}
 		unpriced = frame.Subtract(unpriced, own)
 	}
 	slices.SortFunc(prices.Pieces, func(a, b sensors.Piece) int { return cmp.Compare(a.From, b.From) })
-	if len(prices.Pieces) > 1 { // what a meter counted in a gap has no one price
-		q.axis = nil
+	return prices
+}
+
+func (x *run) cost(n *plan.Cost, q query) ([]frame.Line, error) {
+	prices := x.prices(n, q.span)
+	if together := q.together; together != nil { // what a meter counted in a gap needs one price
+		q.together = func(step sensors.Span) bool {
+			if !together(step) {
+				return false
+			}
+			own := x.prices(n, step).Pieces
+			return !slices.ContainsFunc(own, func(p sensors.Piece) bool { return p.Value != own[0].Value })
+		}
 	}
 	return x.mapLines(n.Input, q, func(_ int, line frame.Line) frame.Line { return frame.Scale(line, prices) })
 }

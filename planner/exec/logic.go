@@ -146,7 +146,7 @@ func (x *run) junction(n *plan.Junction, at sensors.Time) (*frame.Frame, error) 
 	return x.zipCells(&n.Pair, at, func(row int, a, b frame.Cell) frame.Cell {
 		states[row] = junctionState(n, row, a.Value, b.Value)
 		c := frame.Cell{Doubt: a.Doubt | b.Doubt, Coverage: min(a.Coverage, b.Coverage)}
-		if c.Doubt.Has(frame.Empty) {
+		if c.Doubt.Has(frame.Empty) && n.Form == plan.Periods { // a period that a mask leaves out
 			return frame.Unknown(frame.Empty)
 		}
 		return c.Deciding(frame.VerdictOf(t.truths[states[row]]))

@@ -36,8 +36,11 @@ func (x *run) tally(n plan.Node, axis *frame.Axis, how frame.Reduction, take fun
 		for k, i := range rows {
 			batch[k] = tallied{row: i, tallies: make([]frame.Tally, len(axis.Buckets))}
 		}
-		err := x.stream(n, query{rows: rows, span: axis.Reach(), axis: axis}, func(span sensors.Span, lines []frame.Line) {
+		err := x.stream(n, query{rows: rows, span: axis.Reach(), together: axis.Holds}, func(span sensors.Span, lines []frame.Line) {
 			for k, line := range lines {
+				if how.Op.OfOneReading() {
+					line.DateByStart(span.Start)
+				}
 				axis.Fold(batch[k].tallies, want, span, line.Pieces)
 				batch[k].doubt, batch[k].faults = batch[k].doubt|line.Doubt, append(batch[k].faults, line.Faults...)
 			}
@@ -135,7 +138,7 @@ func (x *run) reduceSteps(n, series plan.Node, how frame.Reduction, axis *frame.
 		for b := range cells {
 			c := how.Cell(&t.tallies[b], axis, b, row.Margin)
 			switch {
-			case how.Op == frame.Total && c.Known() && tooCoarse(row, axis.Buckets[b]):
+			case how.Op == frame.Total && c.Known() && tooCoarse(plan.Ref{Node: series, Row: t.row}, axis.Buckets[b]):
 				c = frame.Unknown(frame.Coarse)
 			case c.Known() && t.doubt.Has(frame.NoPrice) && c.Coverage < 1:
 				c.High, c.Doubt = math.Inf(1), c.Doubt|frame.NoPrice|frame.Partial
@@ -158,9 +161,18 @@ func (x *run) reduceSteps(n, series plan.Node, how frame.Reduction, axis *frame.
 }
 
 // tooCoarse reports whether a row's amounts are read too seldom to tell a bucket's from the rest.
-func tooCoarse(row *plan.Row, b frame.Bucket) bool {
+// The sensors of a mask on them have no part in that.
+func tooCoarse(amounts plan.Ref, b frame.Bucket) bool {
 	stretch := b.Length / sensors.Time(max(b.Stretches, 1))
-	return slices.ContainsFunc(row.Sensors, func(s *sensors.Sensor) bool { return !s.ChangesOnly && millis(s.Interval) > stretch+stretch/2 })
+	seldom := func(s *sensors.Sensor) bool { return !s.ChangesOnly && millis(s.Interval) > stretch+stretch/2 }
+	if !slices.ContainsFunc(amounts.Node.Head().Rows[amounts.Row].Sensors, seldom) {
+		return false
+	}
+	sources := amounts.Node.Sources(amounts.Row)
+	if _, masked := amounts.Node.(*plan.Mask); masked {
+		sources = sources[:1]
+	}
+	return len(sources) == 0 || slices.ContainsFunc(sources, func(source plan.Ref) bool { return tooCoarse(source, b) })
 }
 
 func (x *run) reducePeriods(n *plan.Reduce, axis *frame.Axis) (*frame.Frame, error) {

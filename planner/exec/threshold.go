@@ -113,7 +113,7 @@ func (x *run) testLines(n *plan.Test, q query) ([]frame.Line, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.axis = nil
+	q.together = nil
 	return x.mapLines(n.Input, q, func(row int, line frame.Line) frame.Line {
 		if own := ranges(row); own != nil {
 			line.Pieces = own.Runs(line.Pieces[:0], line.Pieces)

@@ -37,6 +37,8 @@ func (r *Result) Traces() []Trace {
 			thresholds = r.thresholds(n, ref.Row)
 		case *plan.Blend:
 			drawn = drawn && !n.Separate
+		case *plan.RuleSensor: // its inputs may be those of any place
+			drawn = true
 		case *plan.Mask:
 			sources = sources[:1]
 		case *plan.Each, *plan.Rank, *plan.Stack:

@@ -179,6 +179,10 @@ func (x *run) mark(n plan.Node, w *Window) {
 		w = x.leading(w, n.Length)
 	case *plan.Rolling:
 		w = x.leading(w, n.Length)
+	case *plan.RuleSensor:
+		if n.Reach > 0 {
+			w = x.leading(w, time.Duration(n.Reach)*plan.Tick)
+		}
 	}
 	for _, input := range n.Inputs() {
 		if input.Head().Form == plan.Steps {

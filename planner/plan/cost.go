@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"askcity/planner/divs"
 	"askcity/sensors"
@@ -64,7 +65,7 @@ func (b *binder) priced(n *divs.Node, input Node) (Node, error) {
 	for i := range c.Rows {
 		c.Rows[i].Margin = 0
 	}
-	c.note(AtPrices, prices)
+	c.note(AtPrices, strings.TrimSuffix(b.site.Quantity(prices[0].Quantity).Label, " meter"), prices)
 	return c, nil
 }
 

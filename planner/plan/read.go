@@ -117,7 +117,7 @@ func (b *binder) bestOfFamily(r reading, asked quantity.Quantity) quantity.Quant
 		}
 		q, score := b.site.Quantity(name), 1
 		lacks := func(a Area) bool { return !slices.ContainsFunc(b.site.SensorsAt(a.Root.Name), measuring(name)) }
-		if r.scope.Named && !slices.ContainsFunc(r.scope.Areas, lacks) {
+		if r.scope.Named && !slices.ContainsFunc(r.scope.Areas, lacks) || !r.scope.Named && r.grouping < byPlace && b.coversFamily(r.scope, name) {
 			score += 2
 		}
 		if r.use == level && asked.Kind == quantity.Counter && q.Kind == quantity.Gauge && len(b.sensorsIn(r.scope, measuring(name))) >= len(b.sensorsIn(r.scope, measuring(asked.Name))) {
@@ -128,6 +128,20 @@ func (b *binder) bestOfFamily(r reading, asked quantity.Quantity) quantity.Quant
 		}
 	}
 	return best
+}
+
+// coversFamily reports whether all that a scope measures of a quantity's family lies within places
+// that measure the quantity itself, as a heat pump lies behind the main meter.
+func (b *binder) coversFamily(s Scope, name string) bool {
+	covered := map[string]bool{}
+	for _, sensor := range b.sensorsIn(s, measuring(name)) {
+		for _, p := range b.site.Within(sensor.Place) {
+			covered[p.Name] = true
+		}
+	}
+	return !b.has(s, func(sensor *sensors.Sensor) bool {
+		return !covered[sensor.Place] && b.site.Quantity(sensor.Quantity).Family == b.site.Quantity(name).Family
+	})
 }
 
 // quantity reads one quantity at each row of a scope. Prepare, if given, may change the Read.

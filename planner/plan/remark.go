@@ -144,7 +144,7 @@ const (
 	NotCounted    Code = "not counted"     // a Want, the places that measure it in another way
 	DerivedFrom   Code = "derived from"    // the labels
 	OnlySomeKinds Code = "only some kinds" // the kind, those that are detected
-	AtPrices      Code = "at prices"       // the prices
+	AtPrices      Code = "at prices"       // the label of what has them, the prices
 )
 
 // The labels of options.

@@ -198,6 +198,9 @@ func (t *Test) setBand(m Measure, word string) error {
 	}
 	t.Range = t.Range.Map(func(bound float64) float64 {
 		converted, err := q.Convert(bound, q.Unit, m.Unit)
+		if bound == 0 && q.Kind == quantity.Increment { // none is none in any unit
+			return 0
+		}
 		if err != nil {
 			t.Lacks = q.Unit
 		}

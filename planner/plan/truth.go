@@ -49,7 +49,7 @@ func reassures(n Node) bool {
 func alarms(n Node) bool {
 	switch n := n.(type) {
 	case *Test:
-		return n.Band != nil && !n.Band.Good && n.Band.Direction == n.Measure.Quantity.Worse && n.Band.Direction != ""
+		return n.Band != nil && n.Measure.Quantity.Alarms(*n.Band)
 	case *Sweep:
 		return alarms(n.Input)
 	case *Junction:
@@ -154,6 +154,9 @@ func (b *binder) sweep(n *divs.Node, in setting) (Node, error) {
 		inner.sweep = ""
 	}
 	input, err := b.truth(n.Inputs[0], inner)
+	if err == nil && s.Rule == Any && !in.following && reassures(input) && !input.Head().When.IsMoment() {
+		input, err = verdictOf(input) // one place must be well throughout, and not each in its turn
+	}
 	if err != nil {
 		return nil, err
 	}

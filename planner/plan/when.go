@@ -37,7 +37,7 @@ var (
 	everyNight, _ = divs.ParseTime("every night")
 )
 
-// anyTime will do to ask of a time whether it is a moment, and about how long it is.
+// anyTime will do to ask of a time about how long it is.
 var anyTime = time.Unix(1e9, 0).UTC()
 
 // IsNow reports whether it is the present moment.
@@ -45,12 +45,7 @@ func (w When) IsNow() bool { return len(w.Except) == 0 && (len(w.Times) == 0 || 
 
 // IsMoment reports whether it has no length.
 func (w When) IsMoment() bool {
-	return w.IsNow() || len(w.Times) > 0 && isMoment(w.Times[0].Time)
-}
-
-func isMoment(t divs.Time) bool {
-	span := t.Resolve(anyTime)
-	return span.Start.Equal(span.End)
+	return w.IsNow() || len(w.Times) > 0 && w.Times[0].IsMoment()
 }
 
 // Broken reports whether it may be several stretches.
@@ -132,7 +127,7 @@ func (b *binder) when(calls []*divs.Node, anchor divs.Time) (When, error) {
 		}
 		last := len(w.Times) - 1
 		switch {
-		case call.Name == "exclude_time" && isMoment(t.Time):
+		case call.Name == "exclude_time" && t.IsMoment():
 			return w, Refuse(NeedsSpan)
 		case call.Name == "exclude_time":
 			w.Except = append(w.Except, t.everyDay())
@@ -142,7 +137,7 @@ func (b *binder) when(calls []*divs.Node, anchor divs.Time) (When, error) {
 		default:
 			if joined, ok := divs.Combine(w.Times[last].Time, t.Time); ok && w.Times[last].Name+t.Name == "" && !w.Times[last].HasClock() {
 				w.Times[last].Time = joined
-			} else if isMoment(t.Time) || w.IsMoment() {
+			} else if t.IsMoment() || w.IsMoment() {
 				return w, Refuse(TwoTimes, w.Times[last].String(), t.String())
 			} else {
 				w.Times[last] = w.Times[last].everyDay()

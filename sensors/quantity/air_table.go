@@ -47,11 +47,11 @@ func pollutedByHistory() []bandRow {
 }
 
 func (r row) whoGuideline(level float64, mean time.Duration) row {
-	return r.limit("who guideline", "who guidelines, who limit, who limits, who standard, who standards, who guideline level", level, mean, whoAir)
+	return r.limit("the WHO guideline", "who guideline, who guidelines, who limit, who limits, who standard, who standards, who guideline level", level, mean, whoAir)
 }
 
 func (r row) euLimit(level float64, mean time.Duration) row {
-	return r.limit("eu limit", "eu limits, eu limit value, eu standard, eu standards, eu target, european limit, european limits", level, mean, euAir)
+	return r.limit("the EU limit", "eu limit, eu limits, eu limit value, eu standard, eu standards, eu target, european limit, european limits", level, mean, euAir)
 }
 
 // limit adds a named limit as two bands: one where the mean is above it, and one where it is within.
@@ -60,5 +60,5 @@ func (r row) limit(name, synonyms string, level float64, mean time.Duration, sou
 	for _, synonym := range list(synonyms) {
 		within = within.beside("within " + synonym)
 	}
-	return r.bands(band(name, Up).above(level).over(mean).by(source).beside(synonyms), within)
+	return r.bands(band("over "+name, Up).above(level).over(mean).by(source).beside(synonyms), within)
 }
