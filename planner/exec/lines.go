@@ -62,27 +62,37 @@ func chunks(h *plan.Header, rows []int, span sensors.Span) []sensors.Span {
 	return cut
 }
 
-// inBatches calls work with a few of a node's rows at a time, on each processor.
-func (x *run) inBatches(h *plan.Header, axis *frame.Axis, work func(rows []int) error) error {
-	reach, rows := axis.Reach(), upTo(len(h.Rows))
-	var batches [][]int
+// batches cuts rows into groups that have at most so many readings and cells over a span, or else one row.
+func batches(h *plan.Header, rows []int, span sensors.Span, cellsOfRow int, most float64) (cut [][]int) {
 	for len(rows) > 0 {
 		n := 0
 		for load := 0.0; n < len(rows); n++ {
-			load += pace(&h.Rows[rows[n]])*float64(reach.End-reach.Start) + float64(len(axis.Buckets))
-			if n > 0 && load > readingsAtOnce {
+			if load += pace(&h.Rows[rows[n]])*float64(span.End-span.Start) + float64(cellsOfRow); n > 0 && load > most {
 				break
 			}
 		}
-		batches, rows = append(batches, rows[:n]), rows[n:]
+		cut, rows = append(cut, rows[:n]), rows[n:]
 	}
-	return parallel.Each(len(batches), func(i int) error { return work(batches[i]) })
+	return cut
 }
 
-var arenas = sync.Pool{New: func() any { return new(sensors.Arena) }}
+// inBatches calls work with a few of a node's rows at a time, on each processor.
+func (x *run) inBatches(h *plan.Header, axis *frame.Axis, work func(rows []int) error) error {
+	all := batches(h, upTo(len(h.Rows)), axis.Reach(), len(axis.Buckets), readingsAtOnce)
+	return parallel.Each(len(all), func(i int) error { return work(all[i]) })
+}
 
-// inChunks calls work with the query for each chunk in turn. All of them use the same memory.
+// The arenas for chunks, and the smaller ones for the chunks that those are made from.
+var outerArenas, innerArenas = sync.Pool{New: newArena}, sync.Pool{New: newArena}
+
+func newArena() any { return new(sensors.Arena) }
+
+// inChunks calls work with the query for each chunk in turn. All of them use the same memory, which is not the query's own.
 func (x *run) inChunks(h *plan.Header, q query, work func(query) error) error {
+	arenas := &outerArenas
+	if q.arena != nil {
+		arenas = &innerArenas
+	}
 	q.arena = arenas.Get().(*sensors.Arena)
 	defer arenas.Put(q.arena)
 	for _, q.span = range chunks(h, q.rows, q.span) {
@@ -340,8 +350,20 @@ func (x *run) zipLines(n *plan.Pair, q query, combine func(row int, a, b frame.L
 	return lines, err
 }
 
-// roll works on a grid of the readings' own interval. A moment has the window that ends with it.
-func (x *run) roll(n *plan.Rolling, q query) ([]frame.Line, error) {
+// roll takes a few rows at a time, since each has its input and its windows in memory besides its result.
+func (x *run) roll(n *plan.Rolling, q query) (lines []frame.Line, err error) {
+	for _, rows := range batches(&n.Header, q.rows, sensors.Span{Start: q.span.Start.Add(-n.Length), End: q.span.End}, 0, readingsOfOne) {
+		some, err := x.rollRows(n, q.of(rows))
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, some...)
+	}
+	return lines, nil
+}
+
+// rollRows works on a grid of the readings' own interval. A moment has the window that ends with it.
+func (x *run) rollRows(n *plan.Rolling, q query) ([]frame.Line, error) {
 	input, span := n.Input.Head(), q.span
 	_, offset := x.clock.Zone()
 	anchor := sensors.Time(-1000 * offset)
@@ -363,7 +385,7 @@ func (x *run) roll(n *plan.Rolling, q query) ([]frame.Line, error) {
 		needs = sensors.Span{Start: min(needs.Start, rollers[k].Needs().Start), End: max(needs.End, rollers[k].Needs().End)}
 	}
 	needs.End = min(needs.End, x.now)
-	err := x.stream(n.Input, query{rows: q.rows, span: needs}, func(_ sensors.Span, lines []frame.Line) {
+	err := x.stream(n.Input, query{rows: q.rows, span: needs, arena: q.arena}, func(_ sensors.Span, lines []frame.Line) {
 		for k, line := range lines {
 			if doubts[k] |= line.Doubt; input.Measure.InDecibels() {
 				line.Map(frame.AsEnergy)

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"math"
+	"sync"
 
 	"askcity/sensors"
 )
@@ -31,11 +32,14 @@ func NewRoller(span sensors.Span, length, interval, anchor sensors.Time, amounts
 	}
 	step := length / window
 	first := span.Start - ((span.Start-anchor)%step+step)%step
-	r := &Roller{span: span, start: first + step - length, step: step, window: int(window), amounts: amounts}
+	r := rollers.Get().(*Roller)
+	*r = Roller{span: span, start: first + step - length, step: step, window: int(window), amounts: amounts, sum: r.sum, covered: r.covered}
 	slots := (span.End - r.start + step - 1) / step
-	r.sum, r.covered = make([]float64, slots), make([]float64, slots)
+	r.sum, r.covered = append(r.sum[:0], make([]float64, slots)...), append(r.covered[:0], make([]float64, slots)...)
 	return r
 }
+
+var rollers = sync.Pool{New: func() any { return new(Roller) }}
 
 // Needs returns the span that the windows cover.
 func (r *Roller) Needs() sensors.Span {
@@ -62,8 +66,9 @@ func (r *Roller) Add(pieces []sensors.Piece) {
 	}
 }
 
-// Line returns the result over the span.
+// Line returns the result over the span. The roller must not be used again.
 func (r *Roller) Line() Line {
+	defer rollers.Put(r)
 	line := derived(max(0, len(r.sum)-r.window+1), Line{Arena: r.Arena})
 	enough := BucketCoverage * float64(r.step) * float64(r.window)
 	var sum, covered float64

@@ -55,8 +55,8 @@ type cachedBlock struct {
 }
 
 func (b *cachedBlock) size() int {
-	const overhead = 64 // of a map's entry
-	return len(b.data) + overhead
+	const overhead = 128 // of itself, its entry in a map, and the allocator's rounding
+	return cap(b.data) + overhead
 }
 
 // get returns a block's bytes, which must not be changed.
