@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -43,8 +42,8 @@ func askCommand() *cobra.Command {
 			if err := o.checkExports(); err != nil {
 				return err
 			}
-			if !o.batch { // nearly all that one answer allocates stays in use, so collecting often gains nothing
-				defer debug.SetGCPercent(debug.SetGCPercent(300))
+			if !o.batch {
+				defer collectSeldomAtFirst()()
 			}
 			return o.withAssistant(func(s *openSite, a *assistant.Assistant) error {
 				if o.batch {
