@@ -87,13 +87,13 @@ func lasting(d time.Duration) string {
 		}
 		return text
 	}
-	switch {
+	switch d = d.Round(time.Second / 10); {
 	case d < 0:
 		return "-" + lasting(-max(d, -math.MaxInt64))
 	case d == 0:
 		return "0 min"
 	case d < time.Minute:
-		return number(d.Round(time.Second/10).Seconds()) + " s"
+		return number(d.Seconds()) + " s"
 	case d < time.Hour:
 		return pair(time.Minute, "min", time.Second, "s")
 	case d < 48*time.Hour:

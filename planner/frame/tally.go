@@ -84,6 +84,8 @@ func (t *Tally) add(want Want, part sensors.Span, end sensors.Time, pieces []sen
 	reached := part.Start
 	if t.Reached == part.Start {
 		reached -= t.OpenGap
+	} else if t.Spells != nil {
+		t.Spells.Latest = Unclear // time that is left out ends a visit
 	}
 	for rest := pieces; len(rest) > 0; {
 		p := &rest[0]
@@ -190,6 +192,9 @@ func (s *Spells) add(test closedRange, part sensors.Span, pieces []sensors.Piece
 		switch truth {
 		case True:
 			stay = &s.Holds
+			if s.Latest != True && last.Until == first.From+1 && last.Until < part.End { // one tick stands for the instant at its end
+				first.From, last.From, first.Time, last.Time = last.Until, last.Until, last.Until, last.Until
+			}
 		case False:
 		case Unclear:
 			s.Unclear += last.Until - first.From
