@@ -47,11 +47,35 @@ func pace(row *plan.Row) (readings float64) {
 	return readings
 }
 
+// spacing returns the least time between a series' pieces, where rolling windows set one. Its chunks
+// can then be longer, so that a long window is not read again for each of many.
+func spacing(n plan.Node) sensors.Time {
+	switch n := n.(type) {
+	case *plan.Rolling:
+		return millis(n.Length) / frame.MaxSlots
+	case *plan.RuleSensor:
+		return 0
+	}
+	inputs := n.Inputs()
+	if len(inputs) == 0 || n.Head().Form != plan.Steps {
+		return 0
+	}
+	least := sensors.Forever
+	for _, input := range inputs {
+		least = min(least, spacing(input))
+	}
+	return least
+}
+
 // chunks cuts a span into stretches in which some rows have few enough readings to hold at once.
-func chunks(h *plan.Header, rows []int, span sensors.Span) []sensors.Span {
+func chunks(n plan.Node, rows []int, span sensors.Span) []sensors.Span {
 	var readings, count float64
 	for _, i := range rows {
-		readings, count = readings+pace(&h.Rows[i]), count+float64(len(h.Rows[i].Sensors))
+		row := &n.Head().Rows[i]
+		readings, count = readings+pace(row), count+float64(len(row.Sensors))
+	}
+	if least := spacing(n); least > 0 {
+		readings = min(readings, count/float64(least))
 	}
 	atOnce := min(readingsAtOnce, max(count, 1)*readingsOfOne)
 	length := sensors.Time(min(float64(span.End-span.Start), max(atOnce/readings, 1000)))
@@ -88,14 +112,14 @@ var outerArenas, innerArenas = sync.Pool{New: newArena}, sync.Pool{New: newArena
 func newArena() any { return new(sensors.Arena) }
 
 // inChunks calls work with the query for each chunk in turn. All of them use the same memory, which is not the query's own.
-func (x *run) inChunks(h *plan.Header, q query, work func(query) error) error {
+func (x *run) inChunks(n plan.Node, q query, work func(query) error) error {
 	arenas := &outerArenas
 	if q.arena != nil {
 		arenas = &innerArenas
 	}
 	q.arena = arenas.Get().(*sensors.Arena)
 	defer arenas.Put(q.arena)
-	for _, q.span = range chunks(h, q.rows, q.span) {
+	for _, q.span = range chunks(n, q.rows, q.span) {
 		q.arena.Reset()
 		if err := cmp.Or(work(q), x.ctx.Err()); err != nil {
 			return err
@@ -107,7 +131,7 @@ func (x *run) inChunks(h *plan.Header, q query, work func(query) error) error {
 // stream follows some rows of a series through a span, a chunk at a time. The lines' pieces are good
 // only until take returns.
 func (x *run) stream(n plan.Node, q query, take func(span sensors.Span, lines []frame.Line)) error {
-	return x.inChunks(n.Head(), q, func(q query) error {
+	return x.inChunks(n, q, func(q query) error {
 		lines, err := x.lines(n, q)
 		if err == nil {
 			take(q.span, lines)

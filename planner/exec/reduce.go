@@ -210,7 +210,7 @@ func (x *run) correlation(n *plan.Correlation) (*frame.Frame, error) {
 	axis.Closed = false
 	return f, x.inBatches(&n.Header, axis, func(rows []int) error {
 		moments, doubts := make([]frame.Moments, len(rows)), make([]frame.Doubt, len(rows))
-		err := x.inChunks(&n.Header, query{rows: rows, span: axis.Reach()}, func(q query) error {
+		err := x.inChunks(n, query{rows: rows, span: axis.Reach()}, func(q query) error {
 			first, second, err := x.sides(&n.Pair, q)
 			for k := 0; k < len(rows) && err == nil; k++ {
 				axis.FoldPairs(moments[k:k+1], first[k].Pieces, second[k].Pieces)

@@ -23,7 +23,7 @@ func (x *run) spell(n *plan.Spell) (*frame.Frame, error) {
 	since, earliest := slices.Repeat([]sensors.Time{end + 1}, len(rows)), end
 	for length := millis(frame.Hour.Length()); len(rows) > 0; length *= 8 {
 		reached := since[rows[0]]
-		span := slices.MaxFunc(chunks(&n.Header, rows, sensors.Span{Start: reached - length, End: reached}), longer)
+		span := slices.MaxFunc(chunks(n, rows, sensors.Span{Start: reached - length, End: reached}), longer)
 		length = span.End - span.Start
 		lines, err := x.lines(n.Input, query{rows: rows, span: sensors.Span{Start: reached - length, End: reached}})
 		if err != nil {

@@ -7,8 +7,8 @@ import (
 	"askcity/sensors"
 )
 
-// maxSlots is the most steps that a rolling window is cut into.
-const maxSlots = 1440
+// MaxSlots is the most steps that a rolling window is cut into.
+const MaxSlots = 1440
 
 // A Roller works out a trailing mean, or a trailing total of amounts, at each step of a grid. A
 // step has the window that ends with it, so that of hourly readings the 8-hour mean at 14:00 is that
@@ -26,7 +26,7 @@ type Roller struct {
 // NewRoller starts on the steps that reach into a span. They are about as long as the interval
 // between readings, and one of them starts at the anchor.
 func NewRoller(span sensors.Span, length, interval, anchor sensors.Time, amounts bool) *Roller {
-	window := max(1, min((length+interval/2)/max(interval, 1), maxSlots))
+	window := max(1, min((length+interval/2)/max(interval, 1), MaxSlots))
 	for length%window != 0 {
 		window--
 	}

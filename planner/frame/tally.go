@@ -27,7 +27,7 @@ type Tally struct {
 // A Want asks a tally for more than its sums and extremes.
 type Want struct {
 	Extra  Extra
-	Target float64 // for Nearest
+	Target float64 // the value for Closest, and the percentage for Weights
 	Test   *Range  // which gives it Spells
 }
 
@@ -76,6 +76,13 @@ func (a *Axis) Fold(tallies []Tally, want Want, span sensors.Span, pieces []sens
 		n := before(pieces, end)
 		tallies[s.Bucket].add(want, part, end, pieces[:n])
 		pieces = pieces[max(n-1, 0):]
+		switch t := &tallies[s.Bucket]; { // so that the buckets together don't keep every reading
+		case want.Extra != Weights:
+		case a.Period.Cyclic():
+			t.Weights = thinned(t.Weights, maxCyclicWeights)
+		case s.End <= span.End && i+1 < len(a.Stretches) && a.Stretches[i+1].Bucket != s.Bucket:
+			t.KeepPercentile(want.Target)
+		}
 	}
 }
 

@@ -16,8 +16,9 @@ type Weight struct {
 }
 
 // maxWeights is how many different values a tally tells apart. Past it they are rounded, by as
-// little as will do, so that memory doesn't grow with the readings.
-const maxWeights = 1 << 18
+// little as will do, so that memory doesn't grow with the readings. The buckets of a cycle, which are
+// all filled at once, have fewer each.
+const maxWeights, maxCyclicWeights = 1 << 18, 1 << 15
 
 // weigh adds the time at each value to some weights, in no order and with repeats. It finds a value
 // in a small table, from which a clash evicts the older: sensors repeat few values, so this is much
@@ -45,11 +46,16 @@ func weigh(weights []Weight, part sensors.Span, pieces []sensors.Piece) []Weight
 		}
 		weights[*slot-1].Time += min(p.Until, part.End) - max(p.From, part.Start)
 	}
-	if len(weights) < 2*maxWeights {
+	return thinned(weights, maxWeights)
+}
+
+// thinned leaves at most so many weights, once there are twice as many.
+func thinned(weights []Weight, most int) []Weight {
+	if len(weights) < 2*most {
 		return weights
 	}
 	weights = distinct(weights)
-	for dropped := 28; len(weights) > maxWeights; dropped++ {
+	for dropped := 28; len(weights) > most; dropped++ {
 		for i, w := range weights {
 			weights[i].Value = math.Float64frombits((math.Float64bits(w.Value) + 1<<(dropped-1)) >> dropped << dropped)
 		}

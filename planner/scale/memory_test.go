@@ -32,6 +32,8 @@ var longQuestions = []struct{ name, program string }{
 	{"median", "filter_sensor[co2] SPAN median"},
 	{"daily_peaks", "filter_sensor[temperature] SPAN per[day] max"},
 	{"8_hour_mean", "filter_sensor[co2] SPAN rolling[8h] max"},
+	{"7_day_mean", "filter_sensor[co2] SPAN rolling[168h] above[800] duration"},
+	{"daily_medians", "filter_sensor[energy] dial SPAN per[day] median max"}, // no two readings are alike
 	{"sustained", "filter_sensor[temperature] SPAN above[24] sustained[10m] ever"},
 	{"meter_total", "filter_sensor[energy] SPAN total"},
 	{"mean_while", "filter_sensor[co2] SPAN fork filter_sensor[temperature] above[24] union while mean"},
