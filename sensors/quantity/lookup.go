@@ -150,6 +150,12 @@ func (q Quantity) reassures(b Band) bool {
 	return q.Worse == Up && !floor || q.Worse == Down && !ceiling
 }
 
+// Alarms reports whether it reassures to be out of a band: it lies at the worse end, or is the other of a good state.
+func (q Quantity) Alarms(b Band) bool {
+	hasGoodState := q.Kind == State && slices.ContainsFunc(q.Bands, func(other Band) bool { return other.Good })
+	return !b.Good && (hasGoodState || q.Worse != "" && b.Direction == q.Worse)
+}
+
 func (b Band) floor() *float64   { return cmp.Or(b.Above, b.From) }
 func (b Band) ceiling() *float64 { return cmp.Or(b.Below, b.UpTo) }
 
@@ -165,7 +171,7 @@ func Family(name string) []string {
 }
 
 // Band returns the band of that name, or else the first with that word or qualifier, in any degree.
-// "Very" before any of these gives a band further out, where there is one.
+// "Very" before any of these gives a band further out, where there is one. A state is high when it is on.
 func (q Quantity) Band(word string) (Band, bool) {
 	word = strings.ToLower(word)
 	says := func(entry string) bool { return slices.Contains(Forms(entry), word) }
@@ -178,10 +184,30 @@ func (q Quantity) Band(word string) (Band, bool) {
 			return q.Bands[i], true
 		}
 	}
+	if word == Any || word == "high" && q.Kind == State {
+		return q.some()
+	}
 	if plain, ok := strings.CutPrefix(word, "very "); ok && !strings.HasPrefix(plain, "very ") {
 		if b, ok := q.Band(plain); ok {
 			return q.intensified(b)
 		}
+	}
+	return Band{}, false
+}
+
+// Any is the word for the band in which there is any of a quantity.
+const Any = "any"
+
+// some returns the band of Any. Any rain or people is more than none, but any noise or traffic is a lot of it.
+func (q Quantity) some() (Band, bool) {
+	i := slices.IndexFunc(q.Bands, func(b Band) bool { return !b.OfHistory && b.Above != nil && *b.Above == 0 && b.UpTo == nil })
+	switch {
+	case i >= 0:
+		return q.Bands[i], true
+	case q.Kind == State:
+		return q.Band("on")
+	case q.Worse != "" && (q.Kind == Gauge || q.Passing):
+		return q.Band("high")
 	}
 	return Band{}, false
 }

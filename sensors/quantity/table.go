@@ -171,7 +171,7 @@ func quantities() []row {
 		gauge("pressure", "hPa", 1).words("air pressure, atmospheric pressure, barometric pressure, barometer").topics("weather").headers("pres, press, baro"),
 		gauge("dew point", "°C", 0.5).climate().words("dewpoint, dew point temperature").headers("dewp, dewpt"),
 		increment("rain", "mm", 0.2).family("rain").worse(Up).words("rainfall, precipitation, rain gauge").topics("weather").headers("precip, prcp").bands(
-			band("raining", Up).above(0).words("raining, rained, rains, rainy/rainier/rainiest, wet/wetter/wettest, drizzling, drizzle, drizzly, drizzled, showery, spitting"),
+			band("raining", Up).above(0).words("raining, rained, rains, rainy/rainier/rainiest, wet/wetter/wettest, drizzling, drizzle, drizzly, drizzled, showery, spitting").beside("falling"),
 			band("dry", Down).upTo(0).words("dry/drier/driest").beside("good, ok"),
 			band("heavy", Up).above(99).ofHistory().words("pouring, poured, bucketing, chucking it down, downpour").beside("high, bad")),
 		counter("rain meter", "mm", 0.2).family("rain").topics("rain, rainfall, precipitation").headers("daily rain, total rain, rain total, rain today"),
