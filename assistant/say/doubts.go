@@ -240,7 +240,7 @@ func (s *speaker) junctionDoubt(sides []plan.Ref) doubt {
 func (s *speaker) sweepDoubt(n *plan.Sweep, ref plan.Ref, c frame.Cell) (doubt, bool) {
 	members, split := n.Groups[ref.Row], s.Split(n.Input, n.Groups[ref.Row])
 	switch {
-	case n.Rule == plan.Agree && c.Doubt.Has(frame.Split) && !c.Doubt.Has(frame.Unreachable):
+	case n.Rule == plan.Agree && c.Doubt.Has(frame.Split) && len(split.Order) > 0 && !c.Doubt.Has(frame.Unreachable): // and not just those of a mask
 		in, heard := len(split.Winners), len(split.Order)
 		f, _ := s.agreed(n, ref)
 		return doubt{

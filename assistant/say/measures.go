@@ -35,7 +35,7 @@ func format(m plan.Measure, value float64) string {
 		if i := slices.IndexFunc(m.Quantity.Bands, func(b quantity.Band) bool { return b.Contains(value) }); i >= 0 {
 			return m.Quantity.Bands[i].Name
 		}
-	case m.Level && m.Quantity.Kind == quantity.Angle:
+	case m.Level && m.Quantity.Kind == quantity.Angle && finite(value) != nil:
 		points := [...]string{"N", "NE", "E", "SE", "S", "SW", "W", "NW"}
 		return amount(value, m.Unit) + " (" + points[int(math.Mod(math.Mod(value, 360)+382.5, 360)/45)] + ")"
 	}

@@ -84,7 +84,7 @@ func (s *speaker) words(w *exec.Window) string {
 			parts = append(parts, s.timeWords(t, "in", w.AsOf))
 		}
 	}
-	if w.Cut && !w.Future && parts[0] != "so far today" {
+	if w.Cut && !w.Future && len(parts) > 0 && parts[0] != "so far today" {
 		parts = append(parts, "so far")
 	}
 	for _, t := range w.When.Except {

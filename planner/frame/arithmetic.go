@@ -91,12 +91,12 @@ func (l Linear) Apply(value float64) float64 {
 	return Tidy(value*l.Factor + l.Offset)
 }
 
-// Undo converts a value back.
+// Undo converts a value back, to a finite one that a request can carry.
 func (l Linear) Undo(value float64) float64 {
-	if l == Same {
+	if l == Same || l.Factor == 0 {
 		return value
 	}
-	return Tidy((value - l.Offset) / l.Factor)
+	return max(-math.MaxFloat64, min(Tidy((value-l.Offset)/l.Factor), math.MaxFloat64))
 }
 
 // A Preference says which values are better. The zero Preference has none.

@@ -120,6 +120,14 @@ func (a *Axis) Holds(span sensors.Span) bool {
 	return i < len(a.Stretches) && a.Stretches[i].Start <= span.Start && span.End <= a.Stretches[i].End
 }
 
+// FirstFrom returns the first moment from a time on that belongs to any bucket, or else that time.
+func (a *Axis) FirstFrom(t sensors.Time) sensors.Time {
+	if i := a.after(t); i < len(a.Stretches) {
+		return max(t, a.Stretches[i].Start)
+	}
+	return t
+}
+
 // Touching calls visit with the bucket of each stretch that a span reaches into.
 func (a *Axis) Touching(span sensors.Span, visit func(bucket int)) {
 	for i := a.after(span.Start); i < len(a.Stretches) && a.Stretches[i].Start < span.End; i++ {

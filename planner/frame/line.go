@@ -57,10 +57,22 @@ func (l Line) Map(f func(float64) float64) Line {
 	return l
 }
 
+// DateByStart dates each piece that starts after a time no earlier than its start. One that starts
+// as a mask opens, or as one of a blend's sensors falls silent, was not so when its reading was taken.
+func (l Line) DateByStart(after sensors.Time) {
+	for i := range l.Pieces {
+		if p := &l.Pieces[i]; p.From > after {
+			p.Time = max(p.Time, p.From)
+		}
+	}
+}
+
 // Clip returns a copy of what lies in a span.
 func (l Line) Clip(span sensors.Span) Line {
 	rest := l.Pieces[sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].Until > span.Start }):]
-	l.Pieces = l.Arena.Close(appendClipped(l.Arena.Open(0), rest[:before(rest, span.End)], span))
+	n := before(rest, span.End)
+	l.Pieces = l.Arena.Close(appendClipped(l.Arena.Open(n), rest[:n], span))
+	l.Faults = Intersect(l.Faults, []sensors.Span{span})
 	return l
 }
 

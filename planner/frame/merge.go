@@ -222,6 +222,9 @@ func Combine(cells []Cell, blend Blend) Cell {
 		out.Value = Tidy(out.Value)
 		out.Low, out.High = Shift(out.Value, -below), Shift(out.Value, above)
 	}
+	if (blend == Highest || blend == Lowest) && slices.ContainsFunc(cells, func(c Cell) bool { return c.Known() && !c.Doubt.Has(Thin) }) {
+		out.Doubt &^= Thin // a place that was heard a little leaves no less known than one that was silent
+	}
 	if missing &^= Empty; missing != 0 {
 		switch out.Doubt |= missing | Gaps; blend {
 		case Sum:

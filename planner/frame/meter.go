@@ -104,9 +104,13 @@ func withoutDips(dial []sensors.Piece) []sensors.Piece {
 // dipLength returns how many readings go by before a meter jumps back, or zero if it doesn't.
 func dipLength(before, after []sensors.Piece) int {
 	const recent = 256
-	level, largest := before[len(before)-1].Value, 0.0
+	level, largest, next := before[len(before)-1].Value, 0.0, 0.0
 	for i := max(1, len(before)-recent); i < len(before); i++ {
-		largest = max(largest, before[i].Value-before[i-1].Value)
+		step := before[i].Value - before[i-1].Value
+		largest, next = max(largest, step), max(next, min(largest, step))
+	}
+	if next > 0 && largest > leap*next { // no ordinary step, but the end of a dip whose start was not read
+		largest = next
 	}
 	for i := 1; level > 0 && i < len(after) && after[i].Time.Sub(after[0].Time) <= max(MeterContext, briefDip*after[1].Time.Sub(after[0].Time)); i++ {
 		jump := after[i].Value - after[i-1].Value

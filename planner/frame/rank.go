@@ -31,7 +31,7 @@ func Rank(keys []Cell, from, to int, strict bool) Ranking {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a].Value, keys[b].Value), cmp.Compare(a, b)) })
 	for _, i := range order {
-		c, ahead := keys[i], len(r.Order) < to
+		c, ahead := keys[i], len(r.Order) < to || keys[i].Value == keys[r.Order[to-1]].Value
 		couldFall, couldRise := math.IsInf(c.High, 1), math.IsInf(c.Low, -1)
 		short := c.Coverage < EnoughCoverage && couldFall != couldRise && !c.Witness.Set
 		if !c.Whole() && (couldFall || !ahead && c.Lacking()) || short && (ahead && couldFall || strict && !ahead && couldRise) {

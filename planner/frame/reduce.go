@@ -79,6 +79,9 @@ var traits = map[Op]struct {
 // Accrues reports whether the result grows with the time, as a total does.
 func (op Op) Accrues() bool { return traits[op].accrues }
 
+// OfOneReading reports whether the result is one of the values, as a maximum is.
+func (op Op) OfOneReading() bool { return op == Min || op == Max || op == Nearest || op == Furthest }
+
 // OfTruths reports whether it reduces a condition.
 func (op Op) OfTruths() bool { return traits[op].ofTruths }
 

@@ -207,7 +207,11 @@ func (b *binder) contestants(n *divs.Node) (Node, error) {
 	if input := n.Inputs[0]; input.Name != divs.Union {
 		in := among(input)
 		in.weighing = true
-		return b.value(input, in)
+		value, err := b.value(input, in)
+		if err == nil && value.Head().Form == Periods && in.grouping == byPlace { // a later branch brought the periods
+			return b.value(input, setting{weighing: true})
+		}
+		return value, err
 	}
 	p, err := b.comparablePair(n, setting{weighing: true}, b.value)
 	if err != nil {
@@ -243,7 +247,7 @@ func (b *binder) timeOf(n *divs.Node) (Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !witnessed(input) {
+	if !witnessed(input) || input.Head().Truth {
 		return nil, Refuse(NoWitness)
 	}
 	return &TimeOf{over(n, input)}, nil

@@ -164,6 +164,9 @@ func (b *binder) lacking(s Scope, a Area, w Want) error {
 		return Refuse(OtherParts, w, a.Where(), Parts(parts))
 	case len(wanted) > 0 && (a.Part == "inside" || a.Part == "outside"):
 		without := b.replacing(func(n *divs.Node) bool { return n == a.partCall })
+		if _, err := without.Tree(); err != nil { // the part was all of its branch
+			return Refuse(NoParts, w, a.Where())
+		}
 		return &Refusal{Remark{WhichPart, []any{w, place}}, []Option{{Remark{Code: ThatReading}, without}}}
 	case len(wanted) > 0:
 		return Refuse(NoParts, w, a.Where())

@@ -370,6 +370,9 @@ func (b *binder) slope(n *divs.Node, in setting) (Node, error) {
 		return nil, Refuse(ClashingTimes)
 	}
 	s := &Slope{over(n, series)}
+	if len(s.When.Except) > 0 { // a time is left out of today, as in any reduction
+		s.When = s.When.or(Today)
+	}
 	s.Form, s.Period, s.Measure.Level, s.Measure.Difference, s.Measure.Amounts = Cells, "", false, true, false
 	return s, nil
 }
