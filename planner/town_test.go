@@ -5,332 +5,244 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"testing"
 	"time"
 
 	"askcity/planner"
-	"askcity/planner/frame"
-	"askcity/planner/plan"
+	"askcity/planner/source"
 	"askcity/sensors"
 )
 
-// A town is a random world of nested places, on the day that the clocks go forward. Its rooms have
-// one or two sensors of each kind, in mixed units and of mixed accuracy.
+// present is the minute at which a town is asked, counted from the start of its history.
+const present = 5*24*60 + 1
+
+// A town is a random world of nested places, on the Monday after the clocks change. Whatever
+// happens in it does so at an even minute, and the present is an odd one: the transcripts have
+// the edges that last for an instant.
 type town struct {
 	*world
-	rooms map[string][]string // that each place has, or is
+	clock      []time.Time         // of each minute
+	rooms      map[string][]string // that each place has, or is
+	logs       []*logbook
+	chunked    bool // its sensors claim to be so quick that a few days are worked on in several chunks
+	roomNames  []string
+	placeNames []string
 }
 
-func randomTown(rng *rand.Rand) town {
-	t := town{build("zone Europe/Stockholm\nnow 2026-03-29T13:00:00Z\nplace Town\nplace East | kind=building | within=Town\nplace West | kind=building | within=Town\n" +
-		"virtual hot | filter_sensor[temperature] above[20 °C]\n"), map[string][]string{}}
-	for k := range 7 {
-		room, within := fmt.Sprint("R", k), [][]string{{"East"}, {"West"}, {"East", "West"}}[rng.IntN(3)]
-		if k < 2 {
-			within = []string{"East", "West"}[k : k+1]
-		}
-		t.place(room).Within = within
-		for _, place := range append(within, "Town", room) {
+// A logbook is a sensor with what it said, by the minute. Temperatures are in °C.
+type logbook struct {
+	sensors.Sensor
+	every     int
+	margin    float64
+	said      map[int]float64 // NaN for unavailable
+	falseZero map[int]bool
+	reset     int // the minute from which a meter counts from zero again
+	inForce   minutes
+}
+
+var townUnits = map[string]string{
+	"temperature": "°C", "humidity": "%", "noise": "dB", "occupancy": "people", "power": "kW", "gas meter": "m³", "rain": "mm", "wind direction": "°",
+}
+
+// A climate says how a town's sensors are set up.
+type climate struct {
+	autumn, chunked bool
+	plain           bool // a room has one faultless sensor of each quantity
+}
+
+func randomTown(rng *rand.Rand, c climate) *town {
+	now := "2026-03-30T15:17:00+02:00"
+	if c.autumn {
+		now = "2026-10-26T15:17:00+01:00"
+	}
+	t := &town{chunked: c.chunked, rooms: map[string][]string{}, placeNames: []string{"Town", "East", "West"}}
+	t.world = build("zone Europe/Stockholm\nnow " + now + `
+place Town
+place East | kind=building | within=Town
+place West | kind=building | within=Town
+virtual hot | filter_sensor[temperature] above[20 °C]`)
+	for i := range present + 1 {
+		t.clock = append(t.clock, t.now.Add(time.Duration(i-present)*time.Minute).In(t.site.Zone))
+	}
+	for quantity, unit := range map[string]string{"gas meter": "m³", "power": "kWh"} {
+		t.site.Prices = append(t.site.Prices,
+			sensors.Price{Quantity: quantity, Amount: 2, Currency: "SEK", Unit: unit},
+			sensors.Price{Quantity: quantity, Amount: 3, Currency: "SEK", Unit: unit, Time: "since " + t.date(-1)},
+			sensors.Price{Quantity: quantity, Amount: 0.5, Currency: "SEK", Unit: unit, Time: "every day 00:00-07:00"})
+	}
+	for k := range 9 { // enough that a question about all of them takes the summaries' short cut
+		room, within := fmt.Sprint("R", k), [][]string{{"East"}, {"West"}, {"East", "West"}, {"Town"}, {"Town"}}[k%5]
+		t.place(room).Within, t.place(room).Kind, t.roomNames = within, "room", append(t.roomNames, room)
+		t.place(room).Position = &sensors.Position{Latitude: 55.6 + float64(k)/500, Longitude: 13}
+		for _, place := range slices.Compact(slices.Concat(within, []string{"Town", room})) {
 			t.rooms[place] = append(t.rooms[place], room)
 		}
-		outages := []float64{0, 0, 0.01, 0.06}[rng.IntN(4)]
-		for _, quantity := range []string{"temperature", "energy", "rain", "door", "occupancy", "wind direction"} {
-			for range 1 + rng.IntN(2) {
-				t.addWalk(rng, sensors.Sensor{Place: room, Quantity: quantity}, outages)
-			}
-		}
+		t.equip(rng, room, c)
 	}
+	for _, quantity := range []string{"occupancy", "gas meter"} {
+		t.install(rng, "West", quantity, 0.002, 0, present+60)
+	}
+	t.placeNames = append(t.placeNames, t.roomNames...)
 	return t
 }
 
-// addWalk gives a sensor readings every ten minutes, none of them at now.
-func (t town) addWalk(rng *rand.Rand, sensor sensors.Sensor, outages float64) {
-	sensor.Unit = map[string]string{"temperature": "°C", "energy": "kWh", "rain": "mm", "occupancy": "people", "wind direction": "°"}[sensor.Quantity]
-	if sensor.Quantity == "temperature" {
-		if sensor.Accuracy = []float64{0, 0, 0.1}[rng.IntN(3)]; rng.IntN(3) == 0 {
-			sensor.Unit, sensor.Accuracy = "°F", sensor.Accuracy*1.8
-		}
+// local returns a planner over the town's readings as they are at present, with no wire between.
+func (t *town) local() *planner.Planner {
+	site := t.catalogue()
+	return planner.New(func() (*sensors.Catalogue, error) { return site, nil }, source.Local(t.history(site)))
+}
+
+// date writes the day that is so many from today.
+func (t *town) date(days int) string {
+	return t.clock[present].AddDate(0, 0, days).Format(time.DateOnly)
+}
+
+// price returns what a kWh, or a cubic metre of gas, costs in a minute.
+func (t *town) price(i int) float64 {
+	switch at := t.clock[i]; {
+	case at.Hour() < 7:
+		return 0.5
+	case at.YearDay() >= t.clock[present].YearDay()-1:
+		return 3
 	}
-	sensor = t.addSensor(sensor, nil)
-	tenths, meter := 190+rng.IntN(20), 1000.0
-	for at := -15*60 + 1 + rng.IntN(9); at < 60; at += 10 {
-		if rng.Float64() < outages {
-			at += 10 * rng.IntN(14)
+	return 2
+}
+
+// equip gives a room, of each quantity, one sensor, or two, or one that is replaced.
+func (t *town) equip(rng *rand.Rand, room string, c climate) {
+	outages := []float64{0, 0, 0.0005, 0.002}[rng.IntN(4)]
+	for _, quantity := range []string{"temperature", "humidity", "noise", "occupancy", "power", "gas meter", "rain", "door", "wind direction"} {
+		switch arrangement := rng.IntN(6); {
+		case c.plain:
+			t.install(rng, room, quantity, 0, 0, present+60)
+		case arrangement == 0 && quantity != "humidity":
+			replaced := present - 2*rng.IntN(1800) - 1
+			t.install(rng, room, quantity, outages, 0, replaced)
+			t.install(rng, room, quantity, outages, replaced+2*rng.IntN(30), present+60)
+		case arrangement == 1 && quantity != "humidity":
+			t.install(rng, room, quantity, outages, 0, present+60)
+			fallthrough
+		default:
+			t.install(rng, room, quantity, outages, 0, present+60)
 		}
-		if tenths, meter = tenths+rng.IntN(3)-1, meter+float64(rng.IntN(4)); rng.IntN(40) == 0 {
-			meter = 0
-		}
-		value := map[string]float64{
-			"°C": float64(tenths) / 10, "°F": float64(tenths*18+3200) / 100, "kWh": meter, "mm": float64(rng.IntN(3)),
-			"people": float64(rng.IntN(30)), "°": float64((330 + rng.IntN(70)) % 360), "": float64(rng.IntN(2)),
-		}[sensor.Unit]
-		t.readings[sensor.ID] = append(t.readings[sensor.ID], sensors.Reading{Time: sensors.At(t.now).Add(time.Duration(at) * time.Minute), Value: value})
 	}
 }
 
-// A log is one sensor's minutes in a span. Temperatures and their accuracy are in whole tenths of a °C.
-type log struct {
-	sensors.Sensor
-	minutes
-	margin float64
-}
-
-func (t town) logs(place, quantity string, from, to time.Time) (logs []log) {
-	for _, sensor := range t.site.Sensors {
-		if sensor.Quantity != quantity || !slices.Contains(t.rooms[place], sensor.Place) {
-			continue
+// install adds a sensor that reads a random walk between two minutes, with so many outages a minute.
+func (t *town) install(rng *rand.Rand, place, quantity string, outages float64, from, to int) {
+	l := &logbook{every: []int{6, 10, 10, 20, 30, 60}[rng.IntN(6)], said: map[int]float64{}, falseZero: map[int]bool{}}
+	l.Sensor = sensors.Sensor{ID: fmt.Sprint("s", len(t.logs)), Place: place, Quantity: quantity, Unit: townUnits[quantity]}
+	if quantity == "gas meter" || quantity == "rain" {
+		l.every = min(l.every, 10)
+	}
+	if quantity == "temperature" {
+		l.margin = []float64{0, 0, 0.1}[rng.IntN(3)]
+		if l.Accuracy = l.margin; rng.IntN(3) == 0 {
+			l.Unit, l.Accuracy = "°F", 1.8*l.margin
 		}
-		l := log{sensor, t.minutes(sensor, from, to), math.Ceil(sensor.Accuracy)}
-		if to.Before(t.now) && to.After(from) {
-			l.minutes[len(l.minutes)-1] = math.NaN() // a span leaves out its end
+	}
+	l.Interval = time.Duration(l.every) * time.Minute
+	if t.chunked {
+		if l.StaleAfter, l.Interval = 3*l.Interval, 250*time.Millisecond; quantity == "gas meter" {
+			l.Interval = time.Second
 		}
-		for k, value := range l.minutes {
-			if scale, ok := map[string][2]float64{"°C": {0, 10}, "°F": {32, 10 / 1.8}}[sensor.Unit]; ok {
-				l.minutes[k] = math.Round((value - scale[0]) * scale[1])
+	}
+	if from += 2 * rng.IntN(l.every/2); rng.IntN(2) == 0 { // on the clock's own marks
+		from += (l.every - t.clock[min(from, present)].Minute()%l.every) % l.every
+	}
+	next := l.walk(rng, outages > 0)
+	for at := from; at < to; at += l.every {
+		l.said[at] = next(at)
+		if rng.Float64() < outages*float64(l.every) {
+			if rng.IntN(2) == 0 {
+				l.said[at] = math.NaN()
 			}
-		}
-		logs = append(logs, l)
-	}
-	return logs
-}
-
-// unclear is the truth of a minute whose readings don't decide.
-const unclear = 0.5
-
-// hot is the truth of "above 20 °C".
-func (l log) hot() minutes {
-	truths := l.test(func(v float64) bool { return v-l.margin > 200 })
-	for k, v := range l.minutes {
-		if v-l.margin <= 200 && v+l.margin > 200 {
-			truths[k] = unclear
+			at += l.every * rng.IntN(240/l.every)
 		}
 	}
-	return truths
+	t.site.Sensors, t.logs = append(t.site.Sensors, l.Sensor), append(t.logs, l)
+	t.record(l)
 }
 
-// across makes one number of each minute's known values.
-func across(lines []minutes, of func(known []float64) float64) minutes {
-	out := make(minutes, len(lines[0]))
-	for k := range out {
-		var known []float64
-		for _, line := range lines {
-			if !math.IsNaN(line[k]) {
-				known = append(known, line[k])
+// walk returns what gives a sensor's readings, in order. A faulty meter is reset, or shows a false
+// zero now and then, or is a net meter.
+func (l *logbook) walk(rng *rand.Rand, faulty bool) func(at int) float64 {
+	level, dial, fault := rng.IntN(13)-6, 50000.0, -1
+	if faulty {
+		fault = rng.IntN(3)
+	}
+	resetFrom := present - rng.IntN(4000)
+	return func(at int) float64 {
+		level = max(-10, min(level+rng.IntN(5)-2, 10))
+		switch l.Quantity {
+		case "temperature":
+			return float64(200+level) / 10
+		case "rain":
+			return float64(max(0, level-3))
+		case "door":
+			return float64(min(max(level, 0), 1))
+		case "wind direction":
+			return float64((360 + 4*level) % 360)
+		case "gas meter":
+			if dial += float64(rng.IntN(4)); fault == 0 && l.reset == 0 && at > resetFrom {
+				l.reset, dial = at, float64(rng.IntN(3))
+			} else if fault == 1 && at > 600 && at < present-600 && !l.falseZero[at-l.every] && rng.IntN(60) == 0 {
+				l.falseZero[at] = true
+				return 0
+			} else if fault == 2 {
+				dial -= float64(rng.IntN(3))
 			}
+			return dial
 		}
-		if out[k] = math.NaN(); len(known) > 0 {
-			out[k] = of(known)
-		}
-	}
-	return out
-}
-
-func mean(values []float64) float64 { return sum(values) / float64(len(values)) }
-
-func agreed(truths []float64) float64 {
-	if slices.Min(truths) == slices.Max(truths) {
-		return truths[0]
-	}
-	return unclear
-}
-
-func count(truths []float64, truth float64) float64 {
-	return float64(len(slices.DeleteFunc(slices.Clone(truths), func(v float64) bool { return v != truth })))
-}
-
-func each[T any](logs []log, of func(log) T) (out []T) {
-	for _, l := range logs {
-		out = append(out, of(l))
-	}
-	return out
-}
-
-// heard gives a figure for each sensor that has a reading.
-func heard(logs []log, of func(log) float64) []float64 {
-	return each(slices.DeleteFunc(slices.Clone(logs), func(l log) bool {
-		return !slices.ContainsFunc(l.minutes, func(v float64) bool { return !math.IsNaN(v) })
-	}), of)
-}
-
-// overRooms adds up the mean of each room's sensors, and says how many rooms have one.
-func overRooms(logs []log, of func(log) float64) (total float64, rooms int) {
-	for _, room := range slices.Compact(each(logs, func(l log) string { return l.Place })) {
-		if own := heard(slices.DeleteFunc(slices.Clone(logs), func(l log) bool { return l.Place != room }), of); len(own) > 0 {
-			total, rooms = total+mean(own), rooms+1
-		}
-	}
-	return total, rooms
-}
-
-// everAt is "ever" for lines with the rooms that they watch: any is a witness, and each room needs cover.
-func everAt(lines []minutes, rooms []string) frame.Verdict {
-	covered, open := map[string]bool{}, false
-	for k, line := range lines {
-		if slices.Contains(line, 1) {
-			return frame.Yes
-		}
-		covered[rooms[k]], open = covered[rooms[k]] || line.ever() == frame.No, open || slices.Contains(line.known(), unclear)
-	}
-	if open || slices.ContainsFunc(rooms, func(room string) bool { return !covered[room] }) {
-		return frame.Undecided
-	}
-	return frame.No
-}
-
-// A referee holds a planner's answers against the naive ones, and counts the verdicts.
-type referee struct {
-	*testing.T
-	town
-	planner  *planner.Planner
-	verdicts map[frame.Verdict]int
-}
-
-func (r referee) value(program string, want float64) {
-	r.Helper()
-	got := ask(r, r.planner, program, r.now, plan.Asker{})
-	if math.IsNaN(want) != (got.Verdict == frame.Undecided) || !math.IsNaN(want) && (got.Number == nil || math.Abs(*got.Number-want) > 1e-6) {
-		r.Errorf("%s: want %g, got %s", program, want, got.Text)
+		return float64(40 + 2*level)
 	}
 }
 
-func (r referee) verdict(program string, want frame.Verdict) {
-	r.Helper()
-	if got := ask(r, r.planner, program, r.now, plan.Asker{}); got.Verdict != want {
-		r.Errorf("%s: want %s, got %s", program, want, got.Text)
-	}
-	r.verdicts[want]++
-}
-
-func (r referee) atNow(place string) {
-	at, first := "filter_location["+place+"] ", func(l log) float64 { return l.minutes[0] }
-	logs := r.logs(place, "temperature", r.now, r.now)
-	r.value(at+"filter_sensor[temperature] in_unit[°C]", mean(heard(logs, first))/10)
-	truth := across(each(logs, log.hot), agreed)[0]
-	want := frame.Undecided
-	if truth == 0 || truth == 1 {
-		want = []frame.Verdict{frame.No, frame.Yes}[int(truth)]
-	}
-	r.verdict(at+"filter_sensor[temperature] above[68 °F]", want)
-	r.verdict(at+"filter_sensor[hot]", want)
-	people, rooms := overRooms(r.logs(place, "occupancy", r.now, r.now), first)
-	if rooms < len(r.rooms[place]) {
-		people = math.NaN()
-	}
-	r.value(at+"filter_sensor[occupancy] total", people)
-}
-
-func (r referee) temperatures(place, when string, from, to time.Time) {
-	logs := r.logs(place, "temperature", from, to)
-	at := fmt.Sprintf("filter_location[%s] filter_sensor[temperature] filter_time[%s] ", place, when)
-	all, hot := each(logs, func(l log) minutes { return l.minutes }), each(logs, log.hot)
-	pooled := slices.Sorted(slices.Values(slices.Concat(each(logs, log.known)...)))
-	if len(pooled) == 0 {
-		r.value(at+"max", math.NaN())
-		return
-	}
-	r.value(at+"max in_unit[°C]", slices.Max(pooled)/10)
-	r.value(at+"in_unit[°C] median", pooled[(len(pooled)-1)/2]/10)
-	r.value(at+"in_unit[°F] range", (slices.Max(pooled)-pooled[0])*0.18)
-	r.value(at+"mean in_unit[°C]", mean(heard(logs, func(l log) float64 { return mean(l.known()) }))/10)
-	r.value(at+"in_unit[°C] on_average min", slices.Min(across(all, mean).known())/10)
-	rooms := each(logs, func(l log) string { return l.Place })
-	r.verdict(at+"above[20 °C] ever", everAt(hot, rooms))
-	r.verdict(at+"above[20 °C] anywhere ever", everAt(hot, each(logs, func(l log) string { return l.ID })))
-	cool := each(logs, func(l log) minutes { return across([]minutes{l.hot()}, func(v []float64) float64 { return 1 - v[0] }) })
-	r.verdict(at+"above[20 °C] always not", everAt(cool, rooms))
-	together := across(hot, agreed)
-	virtual := fmt.Sprintf("filter_location[%s] filter_sensor[hot] filter_time[%s] is[hot] ", place, when)
-	r.verdict(virtual+"ever", everAt([]minutes{together}, []string{place}))
-	for program, truths := range map[string]minutes{at + "above[20 °C] duration": together, virtual + "duration": together, at + "above[20 °C] anywhere duration": across(hot, slices.Max)} {
-		if held := count(truths.known(), 1); held == 0 && slices.Contains(truths.known(), unclear) {
-			r.value(program, math.NaN())
-		} else if held > 0 || !slices.ContainsFunc(hot, func(m minutes) bool { return len(m.known()) == 0 }) {
-			r.value(program, 60*held)
-		}
-	}
-}
-
-func (r referee) otherKinds(place, when string, from, to time.Time) {
-	at := func(quantity string) string {
-		return fmt.Sprintf("filter_location[%s] filter_sensor[%s] filter_time[%s] ", place, quantity, when)
-	}
-	// taken lists a sensor's readings after one time, and up to another.
-	taken := func(l log, after, upTo time.Time) (values []float64) {
-		for _, reading := range r.readings[l.ID] {
-			if reading.Time > sensors.At(after) && reading.Time <= sensors.At(upTo) {
-				values = append(values, reading.Value)
+// record hands a logbook's readings to the world, and works out which is in force in each minute.
+func (t *town) record(l *logbook) {
+	t.readings[l.ID], l.inForce = nil, make(minutes, present+1)
+	value, taken := math.NaN(), 0
+	for i := range present + 60 {
+		if said, ok := l.said[i]; ok {
+			if value, taken = said, i; l.Unit == "°F" {
+				said = math.Round(said*180+3200) / 100
 			}
+			t.readings[l.ID] = append(t.readings[l.ID], sensors.Reading{Time: sensors.At(t.now).Add(time.Duration(i-present) * time.Minute), Value: said})
 		}
-		return values
-	}
-	used, rooms := overRooms(r.logs(place, "energy", from, to), func(l log) (used float64) {
-		values := slices.DeleteFunc(append([]float64{l.minutes[0]}, taken(l, from, to)...), math.IsNaN)
-		for k := 1; k < len(values); k++ {
-			if used += values[k]; values[k] >= values[k-1] {
-				used -= values[k-1]
-			}
+		if i <= present && !math.IsNaN(value) && i-taken < 3*l.every {
+			l.inForce[i] = reads(value)
 		}
-		return used
-	})
-	if rooms > 0 {
-		r.value(at("energy")+"total", used)
-	}
-	r.value(at("rain")+"total", mean(heard(r.logs(place, "rain", from, to), func(l log) float64 { return sum(taken(l, from.Add(-time.Second), to.Add(-time.Second))) })))
-	r.value(at("door")+"total", 60*mean(heard(r.logs(place, "door", from, to), func(l log) float64 { return sum(l.known()) })))
-	direction := func(degrees []float64) float64 {
-		var east, north float64
-		for _, d := range degrees {
-			east, north = east+math.Sin(d*math.Pi/180), north+math.Cos(d*math.Pi/180)
-		}
-		return math.Mod(math.Atan2(east, north)*180/math.Pi+360, 360)
-	}
-	if bearings := heard(r.logs(place, "wind direction", from, to), func(l log) float64 { return direction(l.known()) }); len(bearings) > 0 {
-		r.value(at("wind direction")+"mean", direction(bearings))
 	}
 }
 
-func (r referee) ranking(when string, from, to time.Time) {
-	var winners []string
-	most := math.Inf(-1)
-	for _, room := range r.rooms["Town"] {
-		if peaks := heard(r.logs(room, "occupancy", from, to), func(l log) float64 { return slices.Max(l.known()) }); len(peaks) > 0 && slices.Max(peaks) > most {
-			winners, most = []string{room}, slices.Max(peaks)
-		} else if len(peaks) > 0 && slices.Max(peaks) == most {
-			winners = append(winners, room)
-		}
-	}
-	program := "filter_sensor[occupancy] filter_time[" + when + "] max rank_highest"
-	if got := ask(r, r.planner, program, r.now, plan.Asker{}); !slices.Equal(got.Places, winners) {
-		r.Errorf("%s: want %v, got %s", program, winners, got.Text)
-	}
-}
-
-func TestATownAgainstNaiveReference(t *testing.T) {
-	verdicts := map[frame.Verdict]int{}
-	for seed := range uint64(10) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			town := randomTown(rand.New(rand.NewPCG(seed, 3)))
-			r := referee{t, town, town.planner(), verdicts}
-			ago := func(text string) time.Time { return town.now.Add(-must(time.ParseDuration(text))) }
-			for when, span := range map[string][2]time.Time{
-				"today":             {ago("14h"), town.now}, // it is 15:00, but an hour was skipped
-				"today 01:03-05:07": {ago("12h57m"), ago("9h53m")},
-				"today 13:05-20:00": {ago("1h55m"), town.now},
-			} {
-				for place := range town.rooms {
-					r.temperatures(place, when, span[0], span[1])
-					r.otherKinds(place, when, span[0], span[1])
+// punch marks stretches of each sensor's readings as unavailable, and changes nothing else.
+func (t *town) punch(rng *rand.Rand) {
+	for _, l := range t.logs {
+		for range rng.IntN(12) {
+			from := rng.IntN(present)
+			for i := range rng.IntN(600) {
+				if _, ok := l.said[from+i]; ok {
+					l.said[from+i] = math.NaN()
 				}
-				r.ranking(when, span[0], span[1])
 			}
-			for place := range town.rooms {
-				r.atNow(place)
-			}
-		})
+		}
+		t.record(l)
 	}
-	for _, verdict := range []frame.Verdict{frame.Yes, frame.No, frame.Undecided} {
-		if verdicts[verdict] < 100 {
-			t.Errorf("only %d cases were %s", verdicts[verdict], verdict)
+}
+
+// holders returns a place's sensors of a quantity, by the place that holds them. Of what adds up,
+// a place's own stands for those within it.
+func (t *town) holders(place, quantity string) (holders [][]*logbook) {
+	held := func(holder string) []*logbook {
+		return slices.DeleteFunc(slices.Clone(t.logs), func(l *logbook) bool { return l.Place != holder || l.Quantity != quantity })
+	}
+	var counted []string
+	if own := held("West"); len(own) > 0 && (place == "West" || place == "Town") {
+		holders, counted = append(holders, own), t.rooms["West"]
+	}
+	for _, room := range t.rooms[place] {
+		if !slices.Contains(counted, room) {
+			holders = append(holders, held(room))
 		}
 	}
+	return holders
 }
