@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"askcity/internal/natsserver"
+	"askcity/planner/frame"
 	"askcity/planner/source"
 	"askcity/sensors"
 	"askcity/sensors/historytest"
@@ -82,27 +83,39 @@ func TestLocalAndRemoteSitesConform(t *testing.T) {
 
 // compareOperations wants the very same results, to the bit, from every operation.
 func compareOperations(t *testing.T, c *sensors.Catalogue, local, remote source.Source, start sensors.Time) {
-	request := source.Request{Percentiles: []float64{0, 50, 99}, Points: 40}
+	request := source.Request{Points: 40}
+	var ranges []frame.Range
 	for i, sensor := range c.Sensors {
 		request.Sensors = append(request.Sensors, sensor.ID)
-		request.Ranges = append(request.Ranges, source.Range{Low: new(float64(i % 2 * 15)), OpenLow: true, Margin: float64(i%3) / 2})
+		ranges = append(ranges, frame.Range{Low: new(float64(i % 2 * 15)), OpenLow: true, Margin: float64(i%3) / 2})
 	}
-	for _, request.Op = range []source.Op{source.Latest, source.Earliest, source.Summary, source.Within, source.Runs, source.Distribution,
-		source.Percentiles, source.Bearing, source.Gaps, source.Line, source.Pieces, source.Sightings} {
-		for _, request.Objects = range []*source.Filter{nil, {Kind: "vehicle", Plates: true}, {Kind: "car", Without: []string{"parked"}}} {
-			for k, parts := range [][]sensors.Span{nil, nil, {}, {{Start: start, End: start.Add(time.Hour)}}} {
-				from := time.Duration(k%2) * 115 * time.Minute // when a sensor is unavailable
-				request.Parts = parts
-				request.Span, request.Now = sensors.Span{Start: start.Add(from), End: start.Add(9 * time.Hour)}, sensors.Forever
-				want, wantErr := local.Fetch(t.Context(), request)
-				got, err := remote.Fetch(t.Context(), request)
-				if fmt.Sprint(err) != fmt.Sprint(wantErr) {
-					t.Fatalf("%s gave %v, want %v", request.Op, err, wantErr)
-				}
-				if !reflect.DeepEqual(want, got) {
-					if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateEmpty()); diff != "" {
-						t.Errorf("%s of %+v: %s", request.Op, request.Objects, diff)
+	compare := func() {
+		want, wantErr := local.Fetch(t.Context(), request)
+		got, err := remote.Fetch(t.Context(), request)
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Fatalf("%s gave %v, want %v", request.Op, err, wantErr)
+		}
+		if !reflect.DeepEqual(want, got) {
+			if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateEmpty()); diff != "" {
+				t.Errorf("%s of %+v for %+v: %s", request.Op, request.Objects, request.Reduction, diff)
+			}
+		}
+	}
+	for _, request.Objects = range []*source.Filter{nil, {Kind: "vehicle", Plates: true}, {Kind: "car", Without: []string{"parked"}}} {
+		for _, from := range []time.Duration{0, 115 * time.Minute} { // when a sensor is unavailable
+			request.Span, request.Now, request.Ranges = sensors.Span{Start: start.Add(from), End: start.Add(9 * time.Hour)}, sensors.Forever, ranges
+			for _, request.Op = range []source.Op{source.Latest, source.Earliest, source.Summary, source.Runs, source.Gaps, source.Line, source.Pieces, source.Sightings} {
+				compare()
+			}
+			request.Op = source.Tallies
+			span, whole := request.Span, []sensors.Span{request.Span}
+			broken := frame.Subtract(whole, []sensors.Span{{Start: start.Add(3 * time.Hour), End: start.Add(270 * time.Minute)}})
+			for _, request.Axis = range []*frame.Axis{frame.NewAxis(span, whole, "", time.UTC), frame.NewAxis(span, broken, frame.Hour, time.UTC), frame.NewAxis(span, nil, frame.Day, time.UTC)} {
+				for _, op := range []frame.Op{frame.Mean, frame.Percentile, frame.Bearing, frame.Spread, frame.Loudness, frame.Nearest, frame.Duration} {
+					if request.Reduction, request.Ranges = (frame.Reduction{Op: op, Of: 50}), nil; op.OfTruths() {
+						request.Ranges = ranges
 					}
+					compare()
 				}
 			}
 		}
