@@ -116,6 +116,10 @@ func (s *speaker) ownDoubt(ref plan.Ref, c frame.Cell) (doubt, bool) {
 		} else if s.RangeOf(n, ref.Row) != nil {
 			return s.vague(sources[0]), true
 		}
+	case *plan.Mask:
+		if mask := sources[len(sources)-1]; c.Doubt.Has(frame.Split) && s.Cell(mask).Verdict() == frame.Undecided {
+			return s.junctionDoubt([]plan.Ref{mask}), true
+		}
 	case *plan.Sweep:
 		return s.sweepDoubt(n, ref, c)
 	case *plan.Junction:
@@ -249,8 +253,8 @@ func (s *speaker) sweepDoubt(n *plan.Sweep, ref plan.Ref, c frame.Cell) (doubt, 
 		}, true
 	case len(split.Open) == 0:
 		return doubt{}, false
-	case len(members) == 1:
-		return s.doubt(plan.Ref{Node: n.Input, Row: members[0]}), true
+	case len(members) == 1, c.Doubt.Has(frame.Split) && len(split.Order) == 0:
+		return s.doubt(plan.Ref{Node: n.Input, Row: split.Open[0]}), true
 	case n.Asked:
 		why := s.doubt(plan.Ref{Node: n.Input, Row: split.Open[0]})
 		why.clause = phrase("it is", only(n.Rule == plan.Any, "not"), "so at", someOfAll(len(split.Order), len(members), "place")+", which leaves", s.doubtful(n.Input, split.Open))

@@ -108,7 +108,7 @@ func (r Reduction) Cell(t *Tally, axis *Axis, bucket int, margin float64) Cell {
 	case t.Count > 0 && (!trait.ofTruths || t.Spells.Holds.Visits+t.Spells.Fails.Visits > 0):
 	case t.Count > 0:
 		return Unknown(TooClose)
-	case t.Excused < b.Length:
+	case t.Excused < b.Length, b.Length == 0: // as all of history is, where there is no reading
 		return Unknown(Silent)
 	case trait.accrues && axis.Period == "":
 		return Around(0, 0)
