@@ -161,7 +161,7 @@ func processorSeconds() float64 {
 // BenchmarkAnalysesBesideDuckDB times each analysis, warm, from its program to its worded answer. The two
 // sides take turns, and each one's median counts. Run it with -benchtime 1x.
 func BenchmarkAnalysesBesideDuckDB(b *testing.B) {
-	const turns = 15
+	const turns = 21
 	duck, p := aarhusInDuckDB(b), open(b, aarhusSite(b))
 	median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
 	var ratios []float64
@@ -182,6 +182,7 @@ func BenchmarkAnalysesBesideDuckDB(b *testing.B) {
 			b.ReportMetric(1000*median(ours), "ms")
 			b.ReportMetric(1000*median(theirs), "duckdb-ms")
 			b.ReportMetric(median(ours)/median(theirs), "of-duckdb")
+			b.ReportMetric(slices.Min(ours)/slices.Min(theirs), "of-duckdb-at-best") // which a busy machine moves least
 			b.ReportMetric(median(ourCPU)/median(theirCPU), "of-duckdb-cpu")
 		})
 	}

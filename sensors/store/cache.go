@@ -42,16 +42,17 @@ const blockCacheBytes = 16 << 20
 const hotUses = 3
 
 // A blockCache keeps blocks' bytes, since finding one in SQLite costs as much as decoding it. When it
-// is full it forgets some at random, so a scan of a little more than it holds still gains.
+// is full it forgets old ones, but partly at random, so a scan of a little more than it holds still gains.
 type blockCache struct {
 	mu    sync.Mutex
 	byID  map[int64]*cachedBlock
 	bytes int
+	clock int64 // counts uses
 }
 
 type cachedBlock struct {
-	data []byte
-	uses int
+	data         []byte
+	uses, usedAt int64
 }
 
 func (b *cachedBlock) size() int {
@@ -64,7 +65,7 @@ func (c *blockCache) get(t *transaction, id int64) []byte {
 	b := c.use(id)
 	switch b.uses {
 	case 0:
-		b = cachedBlock{t.block(id), 1}
+		b = cachedBlock{data: t.block(id), uses: 1}
 	case hotUses:
 		b.data = withoutHuffman(b.data)
 	default:
@@ -81,10 +82,10 @@ func (c *blockCache) use(id int64) cachedBlock {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	b := c.byID[id]
-	if b == nil {
+	if c.clock++; b == nil {
 		return cachedBlock{}
 	}
-	b.uses++
+	b.uses, b.usedAt = b.uses+1, c.clock
 	return *b
 }
 
@@ -97,13 +98,26 @@ func (c *blockCache) put(id int64, b cachedBlock) {
 	if old := c.byID[id]; old != nil {
 		c.bytes -= old.size()
 	}
+	b.usedAt = c.clock
 	c.byID[id], c.bytes = &b, c.bytes+b.size()
-	if c.bytes > blockCacheBytes {
-		for other, held := range c.byID {
-			delete(c.byID, other)
-			if c.bytes -= held.size(); c.bytes < blockCacheBytes*7/8 {
-				break
-			}
+	for c.bytes > blockCacheBytes {
+		c.forgetOne()
+	}
+}
+
+// forgetOne drops the least recently used of a few blocks, which a map's order picks at random.
+func (c *blockCache) forgetOne() {
+	const sample = 4
+	var oldest int64
+	seen := 0
+	for id, b := range c.byID {
+		if seen == 0 || b.usedAt < c.byID[oldest].usedAt {
+			oldest = id
+		}
+		if seen++; seen == sample {
+			break
 		}
 	}
+	c.bytes -= c.byID[oldest].size()
+	delete(c.byID, oldest)
 }
