@@ -117,7 +117,7 @@ func (b *binder) bestOfFamily(r reading, asked quantity.Quantity) quantity.Quant
 		}
 		q, score := b.site.Quantity(name), 1
 		lacks := func(a Area) bool { return !slices.ContainsFunc(b.site.SensorsAt(a.Root.Name), measuring(name)) }
-		if r.scope.Named && !slices.ContainsFunc(r.scope.Areas, lacks) || !r.scope.Named && r.grouping < byPlace && b.coversFamily(r.scope, name) {
+		if r.scope.Named && !slices.ContainsFunc(r.scope.Areas, lacks) || !r.scope.Named && r.grouping < byPlace && b.hasMainMeter(r.scope, name) {
 			score += 2
 		}
 		if r.use == level && asked.Kind == quantity.Counter && q.Kind == quantity.Gauge && len(b.sensorsIn(r.scope, measuring(name))) >= len(b.sensorsIn(r.scope, measuring(asked.Name))) {
@@ -130,17 +130,16 @@ func (b *binder) bestOfFamily(r reading, asked quantity.Quantity) quantity.Quant
 	return best
 }
 
-// coversFamily reports whether all that a scope measures of a quantity's family lies within places
-// that measure the quantity itself, as a heat pump lies behind the main meter.
-func (b *binder) coversFamily(s Scope, name string) bool {
-	covered := map[string]bool{}
-	for _, sensor := range b.sensorsIn(s, measuring(name)) {
-		for _, p := range b.site.Within(sensor.Place) {
-			covered[p.Name] = true
+// hasMainMeter reports whether one place measures a quantity, and has within it all that a scope
+// measures of the family, as a heat pump lies behind the main meter.
+func (b *binder) hasMainMeter(s Scope, name string) bool {
+	family := b.sensorsIn(s, measuring(quantity.Family(name)...))
+	return slices.ContainsFunc(family, func(main *sensors.Sensor) bool {
+		if main.Quantity != name {
+			return false
 		}
-	}
-	return !b.has(s, func(sensor *sensors.Sensor) bool {
-		return !covered[sensor.Place] && b.site.Quantity(sensor.Quantity).Family == b.site.Quantity(name).Family
+		behind := b.site.SensorsWithin(main.Place)
+		return !slices.ContainsFunc(family, func(other *sensors.Sensor) bool { return !slices.Contains(behind, other) })
 	})
 }
 

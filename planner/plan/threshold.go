@@ -179,6 +179,9 @@ func (t *Test) setAmounts(m Measure, args []string) error {
 func (t *Test) setBand(m Measure, word string) error {
 	q := m.Quantity
 	band, ok := q.Band(word)
+	if !ok && word == "high" && q.Kind == quantity.State { // a lot of motion is any
+		band, ok = q.Band(quantity.Any)
+	}
 	switch {
 	case !ok && len(q.Bands) == 0:
 		return Refuse(NoBands, word, m)

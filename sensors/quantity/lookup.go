@@ -171,7 +171,7 @@ func Family(name string) []string {
 }
 
 // Band returns the band of that name, or else the first with that word or qualifier, in any degree.
-// "Very" before any of these gives a band further out, where there is one. A state is high when it is on.
+// "Very" before any of these gives a band further out, where there is one.
 func (q Quantity) Band(word string) (Band, bool) {
 	word = strings.ToLower(word)
 	says := func(entry string) bool { return slices.Contains(Forms(entry), word) }
@@ -184,7 +184,7 @@ func (q Quantity) Band(word string) (Band, bool) {
 			return q.Bands[i], true
 		}
 	}
-	if word == Any || word == "high" && q.Kind == State {
+	if word == Any {
 		return q.some()
 	}
 	if plain, ok := strings.CutPrefix(word, "very "); ok && !strings.HasPrefix(plain, "very ") {
