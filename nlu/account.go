@@ -108,7 +108,7 @@ func (b *binding) matters(i int) bool {
 	t := b.tokens[i]
 	_, ordinary := b.model.wordIDs[t.Word]
 	switch {
-	case t.BadTime != "", t.Duration != 0:
+	case t.BadTime != "", t.Duration != 0, t.Except != nil, b.excludesHours(i):
 		return true
 	case !ordinary && t.Time == nil && t.Amount == nil && len(t.Places) == 0 && unicode.IsDigit(rune(t.Word[0])):
 		return true // a number that can't be read
@@ -151,6 +151,19 @@ func (b *binding) matters(i int) bool {
 		return !b.states("filter_sensor", meant(t)...) && !slices.Contains(meant(t), b.quantity)
 	}
 	return t.Object != "" || t.State != ""
+}
+
+// excludesHours reports whether token i is the "outside" of "outside 9am to 3pm", and no part of a place.
+func (b *binding) excludesHours(i int) bool {
+	next := i + 1
+	if b.word(next) == "of" {
+		next++
+	}
+	if b.word(i) != "outside" || b.has("filter_part") || next >= len(b.tokens) {
+		return false
+	}
+	hours := b.tokens[next].Time
+	return hours != nil && !hours.IsMoment() && (hours.HasClock() || hours.Recurring())
 }
 
 // word returns token i's word, or "" beyond either end.

@@ -73,18 +73,30 @@ func (p *Parser) bind(q *question, steps []step, picks map[int]string) *binding 
 		if s.function.Name == "filter_location" && b.meansWholeSite(s.tokens[0]) && b.has(manyPlaces...) {
 			continue
 		}
-		call := divs.NewCall(s.function.Name)
-		for i, param := range s.function.Params {
-			call.Args = append(call.Args, b.argument(param, s, i))
-		}
-		if call = b.intensify(b.suit(call, s), s); !b.vacuous(call) {
+		if call := b.intensify(b.call(s), s); !b.vacuous(call) {
 			b.program = append(b.program, call)
+			b.widenToVague(s)
 		}
+		b.excludeTime(s)
 	}
 	b.program = toCounters(b.site, b.program)
-	b.testTotals()
+	b.program = WithoutUnsaidEver(b.program, b.plainWords())
 	b.forecastThroughout()
+	b.readDial()
+	b.totalOfWhole()
+	b.refuseUnspoken()
 	return b
+}
+
+func (b *binding) call(s step) divs.Call {
+	if word, meant := b.bandMeant(s); meant {
+		return divs.NewCall("is", b.bandNamed(word))
+	}
+	call := divs.NewCall(b.function(s))
+	for i, param := range s.function.Params {
+		call.Args = append(call.Args, b.argument(param, s, i))
+	}
+	return call
 }
 
 // sites are the words by which people mean all of their site.
@@ -156,11 +168,13 @@ func (b *binding) choose(token int, meanings []string) string {
 
 func (b *binding) argument(param divs.Param, s step, slot int) string {
 	i := s.tokens[slot]
-	if i < 0 {
-		if param == divs.QuantityParam {
-			b.quantity, b.inverse = b.implied(s.constant), false
-			return b.quantity
-		}
+	switch {
+	case i < 0 && param == divs.QuantityParam:
+		b.quantity, b.inverse = b.implied(s.constant), false
+		return b.quantity
+	case i < 0 && param == divs.BandParam && b.site.Quantity(b.quantity).Kind != quantity.State:
+		return b.bandNamed(s.constant)
+	case i < 0:
 		return s.constant
 	}
 	switch t := b.tokens[i]; param {
@@ -169,7 +183,7 @@ func (b *binding) argument(param divs.Param, s step, slot int) string {
 	case divs.KindParam:
 		return t.Kind
 	case divs.QuantityParam:
-		b.quantity = b.measured(i)
+		b.quantity = b.indexOfVague(i, b.measured(i))
 		return b.quantity
 	case divs.BandParam:
 		return b.band(i)
@@ -229,6 +243,16 @@ func (q *question) says(words ...string) bool {
 	return slices.ContainsFunc(q.tokens, func(t link.Token) bool { return slices.Contains(words, t.Word) })
 }
 
+// plainWords returns the words of the question that are no part of a time or of a place's name.
+func (q *question) plainWords() (words []string) {
+	for _, t := range q.tokens {
+		if t.Time == nil && len(t.Places) == 0 {
+			words = append(words, strings.Fields(t.Word)...)
+		}
+	}
+	return words
+}
+
 // strangeRun returns the words of token i, with the strange words beside it.
 func (b *binding) strangeRun(i int) string {
 	first, last := i, i
@@ -273,7 +297,7 @@ func (b *binding) time(i int) string {
 	}
 	when := *b.tokens[i].Time
 	for j, other := range b.tokens {
-		if other.Time == nil || j == i || b.pointsAt(j, divs.TimeParam) || b.isLoose(j) {
+		if other.Time == nil || other.Except != nil || j == i || b.pointsAt(j, divs.TimeParam) || b.isLoose(j) {
 			continue
 		}
 		if joined, ok := divs.Combine(when, *other.Time); ok {
@@ -287,6 +311,17 @@ func (b *binding) time(i int) string {
 		when = when.Upcoming()
 	}
 	return when.String()
+}
+
+// excludeTime adds what the time of a step leaves out.
+func (b *binding) excludeTime(s step) {
+	if s.function.Name != "filter_time" || s.tokens[0] < 0 || b.tokens[s.tokens[0]].Except == nil {
+		return
+	}
+	b.program = append(b.program, divs.NewCall("exclude_time", b.tokens[s.tokens[0]].Except.String()))
+	if b.has("previous", "filter_objects") {
+		b.refuse("I can't use “%s” here. Ask in full, about a quantity.", b.words(s.tokens[0], s.tokens[0]))
+	}
 }
 
 func (b *binding) pointsAt(token int, param divs.Param) bool {

@@ -175,7 +175,7 @@ func (b *binding) band(i int) string {
 	if q := b.site.Quantity(b.quantity); q.Kind == quantity.State {
 		// The state may be the other word of a verb: "kicked in", "go off".
 		for _, word := range append(strings.Fields(t.Word), b.word(i-1)) {
-			if _, named := q.Band(word); named {
+			if _, named := q.Band(word); named && word != quantity.Any {
 				return b.bandNamed(word)
 			}
 		}
@@ -194,72 +194,4 @@ func (b *binding) bandNamed(word string) string {
 		return word
 	}
 	return band.Name
-}
-
-// suit fits a call to its quantity.
-func (b *binding) suit(call divs.Call, s step) divs.Call {
-	switch q := b.site.Quantity(b.quantity); {
-	case b.inverse && slices.Contains(upOrDown, call.Name):
-		call.Name, _ = divs.Opposite(call.Name)
-	case call.Name == "is" && s.constant == "high" && q.Kind == quantity.State:
-		call = Any(q)
-	case call.Name == "at_least" && strings.Fields(call.Args[0])[0] == "0" && b.says("hit", "hits", "reach", "reached", "reaches", "touch", "touched"):
-		call.Name = "at_most" // zero is reached from above
-	case call.Name == "falling" && b.says("falling") && q.Name == "rain":
-		call = Any(q) // it is the rain that falls
-	case call.Name == "is" && s.constant != "":
-		call.Args[0] = b.bandNamed(s.constant)
-	case call.Name == "above" && s.constant != "":
-		if call = Any(q); call.Name == "is" && b.inverse {
-			call.Args[0] = b.bandNamed("high")
-		}
-	}
-	return call
-}
-
-// Any returns the test of whether there is any of a quantity. Any rain or people is more than
-// none, but any noise or traffic is a lot of it.
-func Any(q quantity.Quantity) divs.Call {
-	word := ""
-	some := slices.IndexFunc(q.Bands, func(band quantity.Band) bool {
-		return !band.OfHistory && band.Above != nil && *band.Above == 0 && band.UpTo == nil
-	})
-	switch {
-	case some >= 0:
-		word = q.Bands[some].Name
-	case q.Kind == quantity.State:
-		word = "on"
-	case q.Worse != "" && q.Kind == quantity.Gauge || slices.Contains(q.Topics, "traffic"):
-		word = "high"
-	}
-	if band, named := q.Band(word); named {
-		return divs.NewCall("is", band.Name)
-	}
-	return divs.NewCall("above", "0")
-}
-
-// testTotals makes "did it use more than 300 kWh?" a test of the total. No single reading of a
-// meter answers that, nor one of rain, unless the question says "ever".
-func (b *binding) testTotals() {
-	for i := 3; i < len(b.program); i++ {
-		read, span, test, ending := b.program[i-3], b.program[i-2], b.program[i-1], b.program[i]
-		if ending.Name != "ever" || span.Name != "filter_time" || read.Name != "filter_sensor" || !divs.Lookup(test.Name).Takes(divs.AmountParam) {
-			continue
-		}
-		if q := b.site.Quantity(read.Args[0]); q.Kind == quantity.Counter || q.Kind == quantity.Increment && !b.says("ever", "any") && !slices.Contains(q.Topics, "traffic") {
-			b.program[i-1], b.program[i] = divs.NewCall("total"), test
-		}
-	}
-}
-
-// breaches give the test that fails where another holds.
-var breaches = map[string]string{"above": "at_most", "below": "at_least", "at_least": "below", "at_most": "above"}
-
-// forecastThroughout writes "will it stay below 8?" as "will it not reach 8?", since a forecast
-// of a threshold is of its being met at some time.
-func (b *binding) forecastThroughout() {
-	if n := len(b.program); n > 1 && b.program[n-1].Name == "forecast" && breaches[b.program[n-2].Name] != "" && b.says("stay", "remain", "keep") {
-		b.program[n-2].Name = breaches[b.program[n-2].Name]
-		b.program = slices.Insert(b.program, n-1, divs.NewCall("not"))
-	}
 }

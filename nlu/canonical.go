@@ -47,7 +47,7 @@ func Canonical(site *sensors.Catalogue, program divs.Program) divs.Program {
 		case call.Name == "in_unit" && (call.Args[0] == unit || call.Args[0] == quantity.Degree),
 			call.Name == "total" && q.Kind.Accumulates() && overSpan,
 			call.Name == "mean" && q.Kind == quantity.Gauge && overSpan && (strings.HasPrefix(next.Name, "rank_") || next.Name == divs.Fork || next.Name == divs.Union),
-			call.Name == "ever" && !q.Kind.Accumulates() && program.Has("filter_time") && slices.Contains([]string{"", "which", "count_places"}, next.Name) && !program.Has(divs.Fork),
+			call.Name == assumedQuantifier(q, calls) && slices.Contains([]string{"", "which", "count_places", "anywhere"}, next.Name) && !program.Has(divs.Fork),
 			call.Name == "filter_location" && next.Name == "filter_sensor" && !program.Has(manyPlaces...) && onlyAt(site, call.Args[0], next.Args[0]),
 			call.Name == "filter_kind" && !slices.ContainsFunc(site.Places, func(p sensors.Place) bool { return p.Kind != "" }):
 		default:
@@ -55,6 +55,32 @@ func Canonical(site *sensors.Catalogue, program divs.Program) divs.Program {
 		}
 	}
 	return calls
+}
+
+// assumedQuantifier returns what the planner takes a condition over a span to mean, where the program
+// has no quantifier: always for what reassures, and else ever. It is "" where a total is tested, or there is no span.
+func assumedQuantifier(q quantity.Quantity, condition divs.Program) string {
+	if !condition.Has("filter_time") {
+		return ""
+	}
+	test, negated := condition[len(condition)-1], false
+	if test.Name == "not" {
+		test, negated = condition[len(condition)-2], true
+	}
+	if test.Name != "is" {
+		if q.Passing || negated && q.Kind.Accumulates() {
+			return ""
+		}
+		return "ever"
+	}
+	if members := quantity.Vague(q.Name); members != nil {
+		q = quantity.Lookup(members[0])
+	}
+	band, _ := q.Band(test.Args[0])
+	if negated && q.Alarms(band) || !negated && band.Good {
+		return "always"
+	}
+	return "ever"
 }
 
 // plainTest writes a threshold without the unit that it would have anyway, or as the band that it is.

@@ -11,6 +11,7 @@ import (
 var wordings = map[string]string{
 	"filter_location": "%1", "exclude_location": "@ except %1", "filter_part": "%1 @", "filter_kind": "each %1 in @",
 	"filter_adjacent": "the places next to @", "filter_sensor": "%1 at @", "filter_objects": "%1 at @", "filter_time": "@ (%1)",
+	"exclude_time": "@, outside %1", "dial": "meter reading of @",
 	"filter_state": "%1 @", "exclude_state": "not %1 @", "on_average": "@, averaged", divs.Union: "@ and #",
 	"min": "lowest @", "max": "highest @", "best": "best @", "worst": "worst @", "mean": "mean @", "median": "median @",
 	"percentile": "percentile %1 of @", "total": "total @", "change": "change in @", "range": "range of @", "time_of": "time of @",

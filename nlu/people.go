@@ -45,15 +45,43 @@ func toCounters(site *sensors.Catalogue, program divs.Program) divs.Program {
 			program[i] = divs.NewCall("filter_sensor", "occupancy")
 			program = slices.Delete(program, end, end+1)
 		case asked == "exists" && !has(""):
-			for _, name := range []string{"occupancy", "presence"} {
-				if has(name) {
-					program[i], program[end] = divs.NewCall("filter_sensor", name), divs.NewCall("is", "occupied")
-					break
-				}
+			name := "occupancy" // which the planner tells from motion too
+			if !has(name) && has("presence") {
+				name = "presence"
+			}
+			if has(name) || has("motion") {
+				program[i], program[end] = divs.NewCall("filter_sensor", name), divs.NewCall("is", "occupied")
 			}
 		}
 	}
 	return program
+}
+
+// totalOfWhole makes "how many people are in the building?" a question about the site's one
+// building or, where it names none, about all of the site.
+func (b *binding) totalOfWhole() {
+	asked := b.program.String()
+	if asked != "filter_sensor[occupancy]" && asked != "filter_sensor[occupancy] total" || !b.says(wholeKind) {
+		return
+	}
+	switch wholes := b.placesOfKind(wholeKind); len(wholes) {
+	case 0:
+		b.program = append(b.program[:1], divs.NewCall("total"))
+	case 1:
+		b.program = divs.Program{divs.NewCall("filter_location", wholes[0]), b.program[0]}
+	}
+}
+
+// wholeKind is the kind of place that a site may be, without listing it.
+const wholeKind = "building"
+
+func (b *binding) placesOfKind(kind string) (names []string) {
+	for _, place := range b.site.Places {
+		if sensors.KindIsA(place.Kind, kind) {
+			names = append(names, place.Name)
+		}
+	}
+	return names
 }
 
 // isRole reports whether a token names people by what they are, as an aside does: "a guest asks".

@@ -37,6 +37,7 @@ func show(tokens []Token) string {
 		add(t.State != "", "state=%s", t.State)
 		add(t.Plural, "plural")
 		add(t.Time != nil, "time=%v", t.Time)
+		add(t.Except != nil, "except=%v", t.Except)
 		add(t.BadTime != "", "badtime")
 		add(t.Duration != 0, "for=%v", t.Duration)
 		add(t.Mended, "mended")

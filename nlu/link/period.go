@@ -1,6 +1,8 @@
 package link
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"askcity/nlu/when"
@@ -17,9 +19,15 @@ type periodName struct {
 var (
 	// periodPrepositions are part of a period's token, as they are of any other time's.
 	periodPrepositions = set("in during for over within")
+	// periodExclusions make a time of all that lies outside the period after them.
+	periodExclusions = [][]string{{"outside", "of"}, {"outside"}, {"out", "of"}, {"excluding"}, {"except", "in"}, {"except", "during"}, {"non", "-"}, {"non"}}
+	// periodEdges bound a time by a period's start or end, which one that recurs has many of.
+	periodEdges = set("before after since until till")
 	// periodLinks can stand between a period and a time that it combines with.
 	periodLinks = set(", of in during")
 )
+
+var allTime, _ = divs.ParseTime("all")
 
 func (l *Linker) addPeriods(catalogue *sensors.Catalogue) {
 	if len(catalogue.Periods) == 0 {
@@ -72,20 +80,39 @@ func (r *reading) findPeriods() {
 		if end == i || r.inLongerPlace(i, end) {
 			continue
 		}
-		from, time := i, divs.NamedTime(name)
+		from := i
 		if w := r.at(from - 1); w.text == "the" && !w.taken {
 			from--
 		}
-		if w := r.at(from - 1); !w.taken {
-			if edge, ok := r.meaning(time).Edge(w.text); ok {
-				from, time = from-1, edge
-			} else if periodPrepositions[w.text] {
-				from--
-			}
-		}
-		r.take(from, span{to: end, time: &when.Match{From: from, To: end, Time: &time}, period: true})
+		s := r.periodSpan(name, from, end)
+		r.take(s.time.From, s)
 		i = end - 1
 	}
+}
+
+// periodSpan reads a period's name with the words before it that say how it is meant.
+func (r *reading) periodSpan(name string, from, to int) span {
+	period := divs.NamedTime(name)
+	s := span{to: to, time: &when.Match{From: from, To: to, Time: &period}, period: true}
+	for _, words := range periodExclusions {
+		if start := from - len(words); start >= 0 && slices.EqualFunc(r.words[start:from], words, func(w word, text string) bool { return w.text == text && !w.taken }) {
+			s.time.From, s.time.Time, s.except = start, &allTime, &period
+			return s
+		}
+	}
+	before := r.at(from - 1)
+	switch edge, hasEdge := r.meaning(period).Edge(before.text); {
+	case before.taken:
+		return s
+	case hasEdge:
+		s.time.Time = &edge
+	case periodEdges[before.text]:
+		s.time.Time, s.time.Bad = nil, fmt.Sprintf("I can't tell what time “%s %s” is. Give the hours, or say “outside %[2]s”.", before.text, name)
+	case !periodPrepositions[before.text]:
+		return s
+	}
+	s.time.From--
+	return s
 }
 
 // inLongerPlace reports whether the words lie within the whole name of a place, as "exam" does in "Exam Hall".
@@ -138,16 +165,26 @@ func (r *reading) joinPeriods() {
 		if second.time == nil || second.time.Time == nil || !first.period && !second.period {
 			continue
 		}
-		a, b := r.meaning(*first.time.Time), r.meaning(*second.time.Time)
-		time, ok := when.Join(a, b)
-		if !ok && !b.ClockOnly() {
-			time, ok = a.Within(b) // "school hours yesterday"
-		}
-		if !ok && !a.ClockOnly() {
-			time, ok = b.Within(a)
-		}
-		if ok {
-			r.take(i, span{to: second.to, time: &when.Match{From: i, To: second.to, Time: &time}, period: true})
+		if time, ok := r.joinedTime(first, second); ok {
+			r.take(i, span{to: second.to, time: &when.Match{From: i, To: second.to, Time: &time}, period: true, except: cmp.Or(first.except, second.except)})
 		}
 	}
+}
+
+func (r *reading) joinedTime(first, second span) (divs.Time, bool) {
+	switch {
+	case first.except != nil:
+		return *second.time.Time, second.except == nil
+	case second.except != nil:
+		return *first.time.Time, true
+	}
+	a, b := r.meaning(*first.time.Time), r.meaning(*second.time.Time)
+	time, ok := when.Join(a, b)
+	if !ok && !b.ClockOnly() {
+		time, ok = a.Within(b) // "school hours yesterday"
+	}
+	if !ok && !a.ClockOnly() {
+		time, ok = b.Within(a)
+	}
+	return time, ok
 }

@@ -26,6 +26,7 @@ type span struct {
 	ordinal bool
 	time    *when.Match
 	period  bool // the time is one that the site names
+	except  *divs.Time
 }
 
 var nothing = word{entry: &entry{}, shape: symbol, taken: true}
@@ -242,7 +243,7 @@ func (r *reading) describe(t *Token, from int, s span) {
 		}
 	}
 	if s.time != nil {
-		t.Time, t.Duration, t.BadTime = s.time.Time, s.time.Duration, s.time.Bad
+		t.Time, t.Except, t.Duration, t.BadTime = s.time.Time, s.except, s.time.Duration, s.time.Bad
 		s.amount = r.durationAsAmount(from, s.to, t.Duration)
 	}
 	if t.Amount, t.Ordinal = s.amount, s.ordinal; s.amount != nil {

@@ -38,7 +38,8 @@ type Token struct {
 	Ordinal  bool         // the number is written as "95th"
 	Unit     string       // the symbol of a unit that stands alone: "in Fahrenheit"
 	Time     *divs.Time
-	BadTime  string // why something written as a time is none: "31 February"
+	Except   *divs.Time // a period that is left out of Time: "outside school hours"
+	BadTime  string     // why something written as a time is none: "31 February"
 	Duration time.Duration
 }
 

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
 	"askcity/nlu"
 	"askcity/planner/divs"
+	"askcity/sensors/quantity"
 	dataset "askcity/templates-dataset"
 )
 
@@ -86,7 +88,7 @@ func (s *Scorer) Score(e dataset.Example) (Outcome, nlu.Understanding) {
 }
 
 // settled returns an example's program as the parser binds it, where "any" becomes the test
-// that it stands for.
+// that it stands for, and an ever that was not said is left out.
 func settled(e dataset.Example) divs.Program {
 	program, measured, argument := slices.Clone(e.Program), "", 0
 	for i, call := range program {
@@ -94,11 +96,13 @@ func settled(e dataset.Example) divs.Program {
 			measured = call.Args[0]
 		}
 		if call.Name == "above" && argument < len(e.Mentions) && e.Mentions[argument] == (dataset.Mention{}) {
-			program[i] = nlu.Any(e.Site.Quantity(measured))
+			if band, named := e.Site.Quantity(measured).Band(quantity.Any); named {
+				program[i] = divs.NewCall("is", band.Name)
+			}
 		}
 		argument += len(call.Args)
 	}
-	return program
+	return nlu.WithoutUnsaidEver(program, strings.FieldsFunc(strings.ToLower(e.Question), func(r rune) bool { return !unicode.IsLetter(r) }))
 }
 
 func entry(tallies map[string]*Tally, name string) *Tally {
