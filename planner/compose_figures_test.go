@@ -65,7 +65,7 @@ func (a *author) total(amounts flow, period string) figures {
 		blend = "mean"
 	}
 	f.each = mapped(f.slots, func(s slot) figure {
-		return overPlaces(blend, mapped(parts, func(m minutes) figure { return reduction{function: "total", sudden: amounts.rain}.of(m, s) }))
+		return overPlaces(blend, mapped(parts, func(m minutes) figure { return reduction{function: "total", sudden: amounts.sudden}.of(m, s) }))
 	})
 	return f
 }
@@ -163,6 +163,9 @@ func (a *author) value(depth int) figures {
 // pair combines two values in one unit, each of a time of its own.
 func (a *author) pair(function string, depth int) figures {
 	quantity := pick(a, "humidity", "temperature", "gas meter")
+	if quantity == "temperature" && slices.Contains([]string{"ratio", "percent_change", "share"}, function) { // which it has none of
+		quantity = "humidity"
+	}
 	side := func() figures {
 		if a.someTime(); quantity == "gas meter" {
 			return a.total(a.flow(quantity, depth-1), "")

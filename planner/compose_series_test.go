@@ -175,7 +175,11 @@ func (a *author) level(quantity string, depth int) level {
 		}
 		return a.rolling(over(a, func() level { return a.level(quantity, depth-1) }), false)
 	case choice < 6 && quantity != "gas meter":
-		return a.zipped(pick(a, "difference", "difference", "sum"), a.level(quantity, depth-1), a.level(quantity, a.IntN(depth)))
+		function := pick(a, "difference", "difference", "sum")
+		if quantity == "noise" { // decibels have no sum
+			function = "difference"
+		}
+		return a.zipped(function, a.level(quantity, depth-1), a.level(quantity, a.IntN(depth)))
 	case quantity == "gas meter":
 		return a.gauge(quantity)
 	}
@@ -231,9 +235,10 @@ func (a *author) rolledAmounts(depth int) level {
 // A flow is a series of amounts.
 type flow struct {
 	phrase
-	parts func(together func(from, to int) bool) []minutes // by the place that holds sensors
-	rain  bool                                             // which is the mean of the places', and not their sum
-	every int
+	parts  func(together func(from, to int) bool) []minutes // by the place that holds sensors
+	rain   bool                                             // which is the mean of the places', and not their sum
+	every  int
+	sudden bool // it is rain or a meter's
 }
 
 func (a *author) flow(quantity string, depth int) flow {
@@ -241,7 +246,7 @@ func (a *author) flow(quantity string, depth int) flow {
 		f, c := a.flow(quantity, depth-1), a.condition(depth-1)
 		return flow{f.with(c.phrase, "while"), func(func(int, int) bool) []minutes {
 			return mapped(f.parts(apart), func(m minutes) minutes { return m.while(c.minutes) })
-		}, f.rain, min(f.every, c.every)}
+		}, f.rain, min(f.every, c.every), f.sudden}
 	}
 	place := a.somewhere()
 	holders := a.holders(place, quantity)
@@ -256,7 +261,7 @@ func (a *author) flow(quantity string, depth int) flow {
 			amounts, _ := l.steps(together)
 			return amounts
 		})
-	}, quantity == "rain", quickest(holders)}
+	}, quantity == "rain", quickest(holders), quantity != "power"}
 }
 
 // anyFlow writes what has a total, or its cost. What a meter counts across a gap needs one price.
@@ -276,7 +281,7 @@ func (a *author) anyFlow(depth int) flow {
 		}), func(m minutes) minutes {
 			return everyMinute(func(i int) minute { return minute{m[i].value * a.price(i), m[i].seen, m[i].masked} })
 		})
-	}, false, f.every}
+	}, false, f.every, f.sudden}
 }
 
 // sample returns some of a line's values.

@@ -13,6 +13,7 @@ type figure struct {
 	value, low, high float64
 	coverage         float64
 	thin, cut        bool // it has under 75% coverage, or is cut by now or by the span
+	short            bool // it is a period's total, and gaps leave it a lower bound
 	incomplete       bool // it lacks a place, or is a "never" among readings that don't decide
 	masked           bool // a mask leaves none of its time
 }
@@ -31,7 +32,7 @@ func (f figure) told() float64 {
 	return f.value
 }
 
-func (f figure) whole() bool { return !math.IsNaN(f.told()) && !f.cut }
+func (f figure) whole() bool { return !math.IsNaN(f.told()) && !f.cut && !f.short }
 
 func (f figure) verdict() frame.Verdict {
 	switch f.value {
@@ -128,8 +129,8 @@ func statistic(function string, values []float64) float64 {
 
 // spells counts the separate times that a truth held, and the minutes of the longest without a
 // break. A time ends where it fails or is left out, and not at a gap.
-func (m minutes) spells(s slot) (times, longest float64) {
-	holding, run := false, 0.0
+func (m minutes) spells(s slot) (times, longest, withGaps float64) {
+	holding, run, began := false, 0.0, 0
 	for k, i := range s.minutes {
 		if k > 0 && s.minutes[k-1] != i-1 || m[i].masked || m[i].is(0) {
 			holding, run = false, 0
@@ -139,12 +140,12 @@ func (m minutes) spells(s slot) (times, longest float64) {
 			continue
 		}
 		if !holding {
-			times++
+			times, began = times+1, i
 		}
 		holding, run = true, run+1
-		longest = max(longest, run)
+		longest, withGaps = max(longest, run), max(withGaps, float64(i+1-began))
 	}
-	return times, longest
+	return times, longest, withGaps
 }
 
 var measures = []string{"duration", "share", "count_times", "longest"}
@@ -153,7 +154,7 @@ var measures = []string{"duration", "share", "count_times", "longest"}
 type reduction struct {
 	function string
 	margin   float64
-	sudden   bool // it is the total of rain or of a state, of which one long gap may hide much
+	sudden   bool // it is the total of rain, a meter or a state, of which one long gap may hide much
 }
 
 func (r reduction) of(m minutes, s slot) figure {
@@ -169,9 +170,9 @@ func (r reduction) of(m minutes, s slot) figure {
 		f.masked = len(v.values)+v.gaps == 0
 		return f
 	case r.function == "count_times":
-		f.value, _ = m.spells(s)
+		f.value, _, _ = m.spells(s)
 	case r.function == "longest":
-		_, longest := m.spells(s)
+		_, longest, _ := m.spells(s)
 		f.value = 60 * longest
 	default:
 		f.value = statistic(r.function, v.values)
@@ -183,11 +184,16 @@ func (r reduction) of(m minutes, s slot) figure {
 		r.margin = 0
 	}
 	f.low, f.high, f.cut = f.value-r.margin, f.value+r.margin, s.cut
+	if r.function == "longest" {
+		_, _, withGaps := m.spells(s)
+		f.high = 60 * withGaps
+	}
 	f.coverage, f.incomplete = float64(len(v.values))/float64(len(v.values)+v.gaps), doubtful > 0 && f.value == 0
 	byWitness := r.sudden || slices.Contains([]string{"min", "max", "range", "duration", "count_times", "longest"}, r.function)
 	bounded := v.covers(90) && (!byWitness || v.longestGap <= 60)
 	if s.period {
-		f.thin, bounded = !v.covers(75), v.covers(90) || v.covers(75) && !grows(r.function)
+		f.thin, bounded = !v.covers(75), v.covers(90) && (bounded || !r.sudden) || v.covers(75) && !grows(r.function)
+		f.short = !bounded && grows(r.function)
 	}
 	if r.function == "share" {
 		f.high += 100 * doubtful / float64(len(v.values))
@@ -253,6 +259,7 @@ func overPlaces(function string, rooms []figure) figure {
 	}
 	f, thin := bounding(function, heard), 0
 	for _, room := range heard {
+		f.short = f.short || room.short
 		if f.cut, f.coverage = room.cut, f.coverage+room.coverage/float64(len(rooms)); room.thin {
 			thin++
 		}
@@ -386,6 +393,7 @@ func combined(function string, a, b figure) figure {
 	case "difference":
 		f.low, f.high = a.low-b.high, a.high-b.low
 	}
+	f.short = a.short || b.short
 	f.thin, f.cut, f.incomplete, f.masked = a.thin || b.thin, a.cut || b.cut, a.incomplete || b.incomplete, a.masked || b.masked
 	return f
 }

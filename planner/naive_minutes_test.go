@@ -126,11 +126,25 @@ func ofAll(lines []minutes, of func([]float64) float64) minutes {
 	})
 }
 
+// abstaining replaces each masked minute by what doesn't decide, unless all are masked then.
+func abstaining(decisive float64, lines []minutes) []minutes {
+	return mapped(lines, func(line minutes) minutes {
+		return everyMinute(func(i int) minute {
+			if line[i].masked && slices.ContainsFunc(lines, func(other minutes) bool { return !other[i].masked }) {
+				return reads(opposite(decisive))
+			}
+			return line[i]
+		})
+	})
+}
+
 // kleene is or, where 1 decides, and and, where 0 does.
 func kleene(decisive float64, lines ...minutes) minutes {
 	of := highest
 	if decisive == 0 {
 		of = lowest
+	} else {
+		lines = abstaining(decisive, lines)
 	}
 	heard, all := ofThoseInForce(lines, of), ofAll(lines, of)
 	return everyMinute(func(i int) minute {
@@ -143,7 +157,7 @@ func kleene(decisive float64, lines ...minutes) minutes {
 
 // swept is kleene over places, where a sensor's accuracy leaves a minute unclear even if another place is silent.
 func swept(decisive float64, places []minutes) minutes {
-	out := kleene(decisive, places...)
+	out := kleene(decisive, abstaining(decisive, places)...)
 	for i := range out {
 		if out[i].gap() && slices.ContainsFunc(places, func(m minutes) bool { return m[i].is(unclear) }) {
 			out[i] = reads(unclear)
@@ -194,7 +208,7 @@ func (m minutes) trailing(length int, total bool) func(end int) minute {
 	return func(end int) minute {
 		from, to := max(0, end-length), min(end, present)
 		switch count := counts[to] - counts[from]; {
-		case 4*count < 3*length:
+		case 4*count < 3*length, total && (10*count < 9*length || length-count > 60): // totals are a meter's
 			return minute{}
 		case total:
 			return reads(sums[to] - sums[from])
@@ -215,7 +229,8 @@ func (l *logbook) increments() minutes {
 }
 
 // steps puts each of a meter's steps in the minute before the reading that ends it, and gives its
-// rate throughout. One across a gap has no rate, and counts only if its minutes are together.
+// rate throughout. One across a gap has no rate, and counts only if its minutes are together
+// and it was not reset.
 func (l *logbook) steps(together func(from, to int) bool) (amounts, rates minutes) {
 	amounts, rates = make(minutes, present+1), make(minutes, present+1)
 	last := -1
@@ -226,10 +241,11 @@ func (l *logbook) steps(together func(from, to int) bool) (amounts, rates minute
 		}
 		if last >= 0 {
 			amount, broken := dial-l.said[last], slices.ContainsFunc(l.inForce[last:i], minute.gap)
-			if last < l.reset && l.reset <= i {
+			reset := last < l.reset && l.reset <= i
+			if reset {
 				amount = dial
 			}
-			if !broken || together(last, i) {
+			if !broken || together(last, i) && !reset {
 				for k := last; k < i; k++ {
 					amounts[k], rates[k] = reads(0), minute{value: amount * 60 / float64(i-last), seen: !broken}
 				}

@@ -100,8 +100,6 @@ func (t *town) periodOf(period string, i int) int {
 	}
 }
 
-func cyclic(period string) bool { return period == "hour_of_day" || period == "weekday" }
-
 // slots cuts a time into periods. With none, it is one slot.
 func (t *town) slots(s timespan, period string) []slot {
 	if period == "" {
@@ -113,8 +111,13 @@ func (t *town) slots(s timespan, period string) []slot {
 		members[key] = append(members[key], i)
 	}
 	var slots []slot
-	for key, own := range members {
-		slots = append(slots, slot{own, true, !cyclic(period) && (key == t.periodOf(period, s.from-1) || key == t.periodOf(period, s.to))})
+	unit := cmp.Or(map[string]string{"hour_of_day": "hour", "weekday": "day"}[period], period)
+	for _, own := range members {
+		whole := slices.ContainsFunc(own, func(i int) bool {
+			occasion := t.periodOf(unit, i)
+			return occasion != t.periodOf(unit, s.from-1) && occasion != t.periodOf(unit, s.to)
+		})
+		slots = append(slots, slot{own, true, !whole})
 	}
 	slices.SortFunc(slots, func(a, b slot) int {
 		return cmp.Compare(t.periodOf(period, a.minutes[0]), t.periodOf(period, b.minutes[0]))

@@ -140,7 +140,7 @@ func TestDefinition(t *testing.T) {
 		v, err := p.Definition(c.name, must(divs.Parse(c.program)), plan.Asker{Define: true})
 		got := fmt.Sprintf("%s %t %q", v.Name, v.Numeric, v.Unit)
 		if err != nil {
-			got = err.Error()
+			got = say.Error(err).Error()
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
@@ -179,7 +179,7 @@ func TestVirtualSensorsMeetTheirLimits(t *testing.T) {
 		{slow, "filter_sensor[jumpy] filter_time[past 30d] is[on] duration", "at most 17 days"},
 		{slow, "filter_sensor[jumpier] filter_time[past 10d] is[on] duration", "too much work"},
 		{wide, "filter_sensor[jumpy] filter_time[past 10d] is[on] ever which", "too much work"},
-		{slow, "filter_sensor[ancient]", "atoms"},
+		{slow, "filter_sensor[ancient]", "look back over"},
 		{slow, "filter_sensor[quiet] filter_time[past 15000d] is[on] duration", "atoms"},
 	} {
 		if got := ask(t, c.w.planner(), "filter_location[Lab] "+c.program, thursday, plan.Asker{}).Text; !strings.Contains(got, c.want) || len(got) > 1500 {

@@ -22,7 +22,7 @@ func (a *Answer) Draw(ctx context.Context) error {
 
 func (s *speaker) chart(ctx context.Context, traces []exec.Trace, decided peak) (*Chart, error) {
 	traces = slices.Clone(traces)
-	if err := s.Result.Draw(ctx, traces); err != nil {
+	if err := s.Draw(ctx, traces); err != nil {
 		return nil, err
 	}
 	first := traces[0]

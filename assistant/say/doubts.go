@@ -201,6 +201,9 @@ func (s *speaker) vague(ref plan.Ref) doubt {
 		why.clause = "what was seen gives " + brief + ", but " + why.clause
 		return why
 	}
+	if n, ok := ref.Node.(*plan.Reduce); ok && n.Reduction.Op == frame.Longest {
+		return doubt{"what was seen gives " + brief + ", but it may have gone on through a gap, for " + format(m, c.High), between(m, c.Low, c.High), "Readings in the gap."}
+	}
 	accuracy, needs := "±"+amount(c.High-c.Value, m.Unit), "A reading further from the threshold, or a more accurate sensor."
 	if number(c.High-c.Value) != number(c.Value-c.Low) {
 		return doubt{"at " + brief + " it is too close to call, as the sensors' accuracy allows " + between(m, c.Low, c.High), between(m, c.Low, c.High), needs}
@@ -331,7 +334,7 @@ func (s *speaker) leftOut(ref plan.Ref) string {
 		case ref.Node.Head().Truth && c.Known():
 		case c.Doubt.Has(frame.Cut):
 			cut++
-		case c.Lacking():
+		case !c.Whole():
 			untold++
 		}
 		asked++

@@ -59,6 +59,9 @@ func (s *speaker) outcome(n plan.Node) string {
 	} else if step.Frame == nil {
 		return ""
 	}
+	if n == s.Root && len(s.Ranking.Winners) > 0 && h.Form == plan.Cells && !h.Truth {
+		return listSome(names(h, s.Ranking.Winners), maxNamed)
+	}
 	cells, known, low, high := step.Frame.Cells, 0, math.Inf(1), math.Inf(-1)
 	var sum float64
 	for i := range cells {

@@ -74,7 +74,7 @@ func Granulate(ctx context.Context, p *planner.Planner, program divs.Program, no
 	if err != nil {
 		return nil, Error(err)
 	}
-	s := patternSpeaker{&speaker{result}, result.Pattern, result.Root.(*plan.Pattern)}
+	s := patternSpeaker{&speaker{Result: result}, result.Pattern, result.Root.(*plan.Pattern)}
 	return &Granulation{s.title() + ", " + s.days(), table, s.positions()}, nil
 }
 

@@ -105,7 +105,7 @@ func cellWords(m plan.Measure, c frame.Cell) string {
 	case c.Lacking():
 		return "undecided (" + percent(c.Coverage) + " covered)"
 	}
-	return phrase(format(m, c.Value), only(c.Doubt.Has(frame.Cut), "(in part)"))
+	return phrase(only(understated(m, c), "at least"), format(m, c.Value), only(c.Doubt.Has(frame.Cut), "(in part)"))
 }
 
 func (s *speaker) bucketKeys(axis *frame.Axis, buckets []int) []string {

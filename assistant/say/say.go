@@ -38,11 +38,17 @@ func Ask(ctx context.Context, p *planner.Planner, program divs.Program, now time
 }
 
 // A speaker words one result.
-type speaker struct{ *exec.Result }
+type speaker struct {
+	*exec.Result
+	definitions int // of virtual sensors, that it is in the midst of explaining
+}
+
+// maxDefinitions is how deep an answer goes into virtual sensors that are made of others.
+const maxDefinitions = 2
 
 // Of returns the answer that a result gives.
 func Of(result *exec.Result) Answer {
-	s := &speaker{result}
+	s := &speaker{Result: result}
 	answer := s.answer(result.Root)
 	answer.Status, answer.Evidence.At = cmp.Or(answer.Status, Answered), result.Now
 	if answer.Graph == nil {

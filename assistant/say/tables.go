@@ -43,7 +43,11 @@ func (s *speaker) byPeriod(n plan.Node) *Table {
 	h, f := n.Head(), s.Step(n).Frame
 	t, keys := &Table{}, make([]string, len(f.Axis.Buckets))
 	for b, bucket := range f.Axis.Buckets {
-		if keys[b] = s.bucketKey(h.Period, bucket.Span); bucket.Cut {
+		partial := bucket.Cut
+		for i := range h.Rows {
+			partial = partial || understated(h.Measure, f.Row(i)[b]) && !f.Row(i)[b].Lacking()
+		}
+		if keys[b] = s.bucketKey(h.Period, bucket.Span); partial {
 			t.Partial = append(t.Partial, keys[b])
 		}
 	}

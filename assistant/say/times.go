@@ -87,8 +87,8 @@ func (s *speaker) words(w *exec.Window) string {
 	if w.Cut && !w.Future && len(parts) > 0 && parts[0] != "so far today" {
 		parts = append(parts, "so far")
 	}
-	for _, t := range w.When.Except {
-		parts = append(parts, s.timeWords(t, "outside", w.AsOf))
+	for i, t := range w.When.Except {
+		parts = append(parts, only(i > 0, "and"), s.timeWords(t, "outside", w.AsOf))
 	}
 	return phrase(parts...)
 }

@@ -64,7 +64,12 @@ func (s *speaker) told(ref plan.Ref) string {
 			return phrase(sentence(f.brief), sentence(phrase(f.noun, tense.be(f.plural), f.brief, bracketed(f.remark))), caveat)
 		}
 	}
-	return phrase(sentence(phrase(f.brief+":", f.noun, bracketed(f.remark))), caveat)
+	return phrase(sentence(phrase(only(understated(m, s.Cell(ref)), "at least"), f.brief+":", f.noun, bracketed(f.remark))), caveat)
+}
+
+// understated reports whether a total lacks what gaps hide.
+func understated(m plan.Measure, c frame.Cell) bool {
+	return m.Amounts && c.Open() && c.Low == c.Value && c.Doubt.Has(frame.Gaps|frame.LeftOut)
 }
 
 func (s *speaker) withValue(ref plan.Ref) string { return phrase(s.noun(ref), bracketed(s.brief(ref))) }
@@ -86,6 +91,9 @@ func (s *speaker) howLong(n *plan.Reduce, ref plan.Ref) string {
 	input := mention{Ref: plan.Ref{Node: n.Input, Row: ref.Row}, where: whereOf(ref), dated: true}
 	text := phrase("that is how", cmp.Or(only(often, "often"), "long"), s.clause(input, mood{past: true}), s.words(w)) + detail
 	open := only(spells.Unclear > 0, "another "+lasting(spells.Unclear.Sub(0))+" is undecided, as "+s.unclear(ref).clause)
+	if wait, ok := n.Input.(*plan.Sustained); ok && !often && spells.Holds.Visits > 0 {
+		text += "; the first " + lasting(wait.Length) + " of each spell is not counted"
+	}
 	return phrase(sentence(phrase(only(open != "", "at least"), s.brief(ref))), sentence(text), sentence(open))
 }
 

@@ -66,7 +66,10 @@ func (s *speaker) finding(ref plan.Ref) string {
 	case *plan.Quantify:
 		return s.witnessed(n, ref)
 	case *plan.Virtual:
-		return phrase(sentence(s.clause(mentionOf(ref), so)), s.finding(sources[0]))
+		if inner := *s; s.definitions < maxDefinitions {
+			inner.definitions++
+			return phrase(sentence(s.clause(mentionOf(ref), so)), inner.finding(sources[0]))
+		}
 	case *plan.Sustained:
 		if w, c := s.Step(n).Window, s.Cell(ref); verdict == frame.No {
 			input := mention{Ref: sources[0], where: whereOf(ref), dated: true}

@@ -41,8 +41,12 @@ func ParseNumber(text string) (float64, error) {
 // ParseDuration reads a duration argument, which is positive.
 func ParseDuration(text string) (time.Duration, error) {
 	duration, err := time.ParseDuration(text)
+	if count, ok := strings.CutSuffix(text, "d"); ok { // of 24 hours each
+		days, bad := strconv.ParseUint(count, 10, 16)
+		duration, err = time.Duration(days)*24*time.Hour, bad
+	}
 	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%q is not a duration, such as 10m or 1h30m", text)
+		return 0, fmt.Errorf("%q is not a duration, such as 10m, 1h30m or 7d", text)
 	}
 	return duration, nil
 }

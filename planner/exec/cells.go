@@ -28,7 +28,12 @@ func (x *run) evaluate(n plan.Node, at sensors.Time) (*frame.Frame, error) {
 			return x.latest(n, at)
 		}
 		return x.lineAt(n, at)
-	case *plan.Rolling, *plan.Sustained, *plan.Cost, *plan.RuleSensor:
+	case *plan.Rolling:
+		if n.Form == plan.Periods {
+			return x.rollPeriods(n)
+		}
+		return x.lineAt(n, at)
+	case *plan.Sustained, *plan.Cost, *plan.RuleSensor:
 		return x.lineAt(n, at)
 	case *plan.Virtual:
 		return x.asOf(at).frame(n.Input, at)

@@ -77,6 +77,11 @@ func chunks(n plan.Node, rows []int, span sensors.Span) []sensors.Span {
 	if least := spacing(n); least > 0 {
 		readings = min(readings, count/float64(least))
 	}
+	for inner := range plan.Nodes(n) {
+		if r, ok := inner.(*plan.Rolling); ok { // a window that is shorter than the readings' interval makes more pieces
+			readings = max(readings, float64(len(rows))/float64(millis(r.Length)))
+		}
+	}
 	atOnce := min(readingsAtOnce, max(count, 1)*readingsOfOne)
 	length := sensors.Time(min(float64(span.End-span.Start), max(atOnce/readings, 1000)))
 	var cut []sensors.Span
@@ -372,89 +377,4 @@ func (x *run) zipLines(n *plan.Pair, q query, combine func(row int, a, b frame.L
 		lines[k] = combine(q.rows[k], lines[k], second[k])
 	}
 	return lines, err
-}
-
-// roll takes a few rows at a time, since each has its input and its windows in memory besides its result.
-func (x *run) roll(n *plan.Rolling, q query) (lines []frame.Line, err error) {
-	for _, rows := range batches(&n.Header, q.rows, sensors.Span{Start: q.span.Start.Add(-n.Length), End: q.span.End}, 0, readingsOfOne) {
-		some, err := x.rollRows(n, q.of(rows))
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, some...)
-	}
-	return lines, nil
-}
-
-// rollRows works on a grid of the readings' own interval. A moment has the window that ends with it.
-func (x *run) rollRows(n *plan.Rolling, q query) ([]frame.Line, error) {
-	input, span := n.Input.Head(), q.span
-	_, offset := x.clock.Zone()
-	anchor := sensors.Time(-1000 * offset)
-	instant := span.End == span.Start+1
-	if instant {
-		anchor, span = span.Start, sensors.Span{Start: span.Start - 1, End: span.Start}
-	}
-	span.End = min(span.End, x.now)
-	rollers, needs, doubts := make([]*frame.Roller, len(q.rows)), span, make([]frame.Doubt, len(q.rows))
-	for k, i := range q.rows {
-		every := n.Length
-		for _, sensor := range n.Rows[i].Sensors {
-			every = min(every, interval(sensor))
-		}
-		if input.Form == plan.Periods {
-			every = input.Period.Length()
-		}
-		rollers[k] = frame.NewRoller(span, millis(n.Length.Round(time.Second)), millis(every), anchor, input.Measure.Amounts)
-		needs = sensors.Span{Start: min(needs.Start, rollers[k].Needs().Start), End: max(needs.End, rollers[k].Needs().End)}
-	}
-	needs.End = min(needs.End, x.now)
-	err := x.stream(n.Input, query{rows: q.rows, span: needs, arena: q.arena}, func(_ sensors.Span, lines []frame.Line) {
-		for k, line := range lines {
-			if doubts[k] |= line.Doubt; input.Measure.InDecibels() {
-				line.Map(frame.AsEnergy)
-			}
-			rollers[k].Add(line.Pieces)
-		}
-	})
-	lines := make([]frame.Line, len(rollers))
-	for k, roller := range rollers {
-		roller.Arena = q.arena
-		if lines[k] = roller.Line(); input.Measure.InDecibels() {
-			lines[k].Map(frame.AsDecibels)
-		}
-		if lines[k].Doubt |= doubts[k]; instant && len(lines[k].Pieces) > 0 {
-			lines[k].Pieces = frame.Steady(q.span, lines[k].Pieces[0].Value).Pieces
-		}
-		x.includeNow(lines[k].Pieces, q.span)
-	}
-	return lines, err
-}
-
-// prices returns the price in force over a span.
-func (x *run) prices(n *plan.Cost, span sensors.Span) frame.Line {
-	prices, unpriced := frame.Line{Doubt: frame.NoPrice}, []sensors.Span{span}
-	for _, tariff := range slices.Backward(n.Tariffs) {
-		own := frame.Intersect(unpriced, x.parts(tariff.When, span))
-		for _, part := range own {
-			prices.Pieces = append(prices.Pieces, frame.Steady(part, tariff.Factor).Pieces...)
-		}
-		unpriced = frame.Subtract(unpriced, own)
-	}
-	slices.SortFunc(prices.Pieces, func(a, b sensors.Piece) int { return cmp.Compare(a.From, b.From) })
-	return prices
-}
-
-func (x *run) cost(n *plan.Cost, q query) ([]frame.Line, error) {
-	prices := x.prices(n, q.span)
-	if together := q.together; together != nil { // what a meter counted in a gap needs one price
-		q.together = func(step sensors.Span) bool {
-			if !together(step) {
-				return false
-			}
-			own := x.prices(n, step).Pieces
-			return !slices.ContainsFunc(own, func(p sensors.Piece) bool { return p.Value != own[0].Value })
-		}
-	}
-	return x.mapLines(n.Input, q, func(_ int, line frame.Line) frame.Line { return frame.Scale(line, prices) })
 }

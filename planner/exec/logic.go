@@ -144,6 +144,11 @@ func (x *run) junction(n *plan.Junction, at sensors.Time) (*frame.Frame, error) 
 	states := make([]int, len(n.Rows))
 	x.provable(n, t.rules, t.play, func(row int) int { return states[row] })
 	return x.zipCells(&n.Pair, at, func(row int, a, b frame.Cell) frame.Cell {
+		if n.Or && n.Form == plan.Periods && a.Doubt.Has(frame.Empty) {
+			a = b
+		} else if n.Or && n.Form == plan.Periods && b.Doubt.Has(frame.Empty) {
+			b = a
+		}
 		states[row] = junctionState(n, row, a.Value, b.Value)
 		c := frame.Cell{Doubt: a.Doubt | b.Doubt, Coverage: min(a.Coverage, b.Coverage)}
 		if c.Doubt.Has(frame.Empty) && n.Form == plan.Periods { // a period that a mask leaves out

@@ -105,7 +105,7 @@ func (x *run) reduce(n *plan.Reduce) (*frame.Frame, error) {
 		return unknown(axis, len(n.Rows), max(why, noUnit(n.Scale))), nil
 	}
 	var f *frame.Frame
-	if n.Input.Head().Form == plan.Periods && n.Reduction.Op != frame.Duration {
+	if n.Input.Head().Form == plan.Periods && n.Reduction.Op != frame.Duration && n.Reduction.Op != frame.Integral {
 		f, err = x.reducePeriods(n, axis)
 	} else {
 		// An amount that is read as a span ends belongs to the next, unless this one goes on.
@@ -135,10 +135,14 @@ func (x *run) reduceSteps(n, series plan.Node, how frame.Reduction, axis *frame.
 	}
 	return f, x.tally(series, axis, how, func(t tallied) {
 		cells, row := f.Row(t.row), &rows[t.row]
+		coarse, judged := false, sensors.Time(-1)
 		for b := range cells {
 			c := how.Cell(&t.tallies[b], axis, b, row.Margin)
+			if stretch := axis.Buckets[b].Length / sensors.Time(max(axis.Buckets[b].Stretches, 1)); how.Op == frame.Total && stretch != judged {
+				coarse, judged = tooCoarse(plan.Ref{Node: series, Row: t.row}, stretch), stretch
+			}
 			switch {
-			case how.Op == frame.Total && c.Known() && tooCoarse(plan.Ref{Node: series, Row: t.row}, axis.Buckets[b]):
+			case coarse && c.Known():
 				c = frame.Unknown(frame.Coarse)
 			case c.Known() && t.doubt.Has(frame.NoPrice) && c.Coverage < 1:
 				c.High, c.Doubt = math.Inf(1), c.Doubt|frame.NoPrice|frame.Partial
@@ -160,19 +164,23 @@ func (x *run) reduceSteps(n, series plan.Node, how frame.Reduction, axis *frame.
 	})
 }
 
-// tooCoarse reports whether a row's amounts are read too seldom to tell a bucket's from the rest.
-// The sensors of a mask on them have no part in that.
-func tooCoarse(amounts plan.Ref, b frame.Bucket) bool {
-	stretch := b.Length / sensors.Time(max(b.Stretches, 1))
-	seldom := func(s *sensors.Sensor) bool { return !s.ChangesOnly && millis(s.Interval) > stretch+stretch/2 }
-	if !slices.ContainsFunc(amounts.Node.Head().Rows[amounts.Row].Sensors, seldom) {
-		return false
-	}
+// tooCoarse reports whether a row's amounts are read too seldom to tell a stretch's from the rest.
+// A mask, or a price by the time of day, may cut them at any hour.
+func tooCoarse(amounts plan.Ref, stretch sensors.Time) bool {
 	sources := amounts.Node.Sources(amounts.Row)
-	if _, masked := amounts.Node.(*plan.Mask); masked {
-		sources = sources[:1]
+	switch n := amounts.Node.(type) {
+	case *plan.Mask:
+		sources, stretch = sources[:1], min(stretch, max(frame.LongestGap, millis(n.Second.Head().Period.Length())))
+	case *plan.Cost:
+		if slices.ContainsFunc(n.Tariffs, func(t plan.Tariff) bool { return t.When.HasClock() }) {
+			stretch = min(stretch, frame.LongestGap)
+		}
 	}
-	return len(sources) == 0 || slices.ContainsFunc(sources, func(source plan.Ref) bool { return tooCoarse(source, b) })
+	seldom := func(s *sensors.Sensor) bool { return !s.ChangesOnly && millis(s.Interval) > stretch+stretch/2 }
+	if len(sources) == 0 {
+		return slices.ContainsFunc(amounts.Node.Head().Rows[amounts.Row].Sensors, seldom)
+	}
+	return slices.ContainsFunc(sources, func(source plan.Ref) bool { return tooCoarse(source, stretch) })
 }
 
 func (x *run) reducePeriods(n *plan.Reduce, axis *frame.Axis) (*frame.Frame, error) {

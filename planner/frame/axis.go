@@ -24,7 +24,7 @@ type Bucket struct {
 	Key          int64        // the same for the same bucket of any axis, and rising along one
 	Length       sensors.Time // of its stretches
 	Stretches    int
-	Cut          bool // the span takes in only part of the period
+	Cut          bool // the span takes in only part of the period, at each occasion
 }
 
 // A Stretch is unbroken time that belongs to one bucket.
@@ -77,8 +77,9 @@ func NewAxis(span sensors.Span, parts []sensors.Span, period Period, zone *time.
 func (a *Axis) open(occasion sensors.Span, zone *time.Location) int {
 	b := Bucket{Span: occasion, Key: int64(occasion.Start), Cut: occasion.Start < a.Span.Start || occasion.End > a.Span.End}
 	if a.Period.Cyclic() {
-		b.Key, b.Cut = int64(a.Period.placeInCycle(occasion.Start.In(zone))), false
+		b.Key = int64(a.Period.placeInCycle(occasion.Start.In(zone)))
 		if i := slices.IndexFunc(a.Buckets, func(met Bucket) bool { return met.Key == b.Key }); i >= 0 {
+			a.Buckets[i].Cut = a.Buckets[i].Cut && b.Cut
 			return i
 		}
 	}

@@ -76,6 +76,7 @@ const (
 	Thin                          // they cover too little of a bucket or a rolling window to give it a value
 	Cut                           // the bucket is cut by now or by the span
 	Partial                       // the value lacks some of its parts
+	Short                         // gaps leave a bucket's total only a lower bound
 	LeftOut                       // it was computed over buckets, of which some can't be told
 	Empty                         // a mask leaves none of the time
 	Split                         // a place's sensors disagree

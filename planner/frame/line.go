@@ -235,9 +235,9 @@ func Mask(a, truth Line) Line {
 }
 
 // Join combines two truths by a table of verdicts, which takes a missing one as Unclear. What is
-// left unclear for lack of a reading stays a gap.
+// left unclear for lack of a reading stays a gap. Of alternatives, one that is excused leaves the other.
 func Join(a, b Line, table func(x, y float64) float64) Line {
-	out := derived(0, a, b)
+	out, alternatives := derived(0, a, b), table(True, False) == True
 	overlay(a.Pieces, b.Pieces, func(from, until sensors.Time, x, y *sensors.Piece) {
 		first, second, value := Unclear, Unclear, Excused
 		if x != nil {
@@ -245,6 +245,11 @@ func Join(a, b Line, table func(x, y float64) float64) Line {
 		}
 		if y != nil {
 			second = y.Value
+		}
+		if alternatives && math.IsNaN(first) {
+			first = second
+		} else if alternatives && math.IsNaN(second) {
+			second = first
 		}
 		if !math.IsNaN(first + second) {
 			value = table(first, second)

@@ -70,14 +70,17 @@ const (
 )
 
 // MergeTruths combines truths by a table, which has a value for each poll. What is left unclear for
-// lack of a reading stays a gap. It overwrites the lines.
+// lack of a reading stays a gap, and a line has no say where it is excused. It overwrites the lines.
 func MergeTruths(lines []Line, table []float64) Line {
 	for _, line := range lines {
 		line.Map(func(truth float64) float64 { return float64(SomeFail << int(2*truth)) })
 	}
 	either := func(x, y float64) float64 {
-		if math.IsNaN(x + y) {
-			return Excused
+		switch {
+		case math.IsNaN(x):
+			return y
+		case math.IsNaN(y):
+			return x
 		}
 		return float64(Poll(x) | Poll(y))
 	}
@@ -92,6 +95,8 @@ func MergeTruths(lines []Line, table []float64) Line {
 			if p.Value = table[poll]; p.Value == Unclear && table[poll&^SomeSilent] != Unclear {
 				continue
 			}
+		} else if p.lines < len(lines) {
+			continue
 		}
 		out.Pieces = Extend(out.Pieces, p.Piece)
 	}

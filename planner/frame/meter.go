@@ -16,6 +16,7 @@ const (
 	briefDip    = 3    // readings, after which a return must be a leap to show that it was a dip
 	leap        = 100  // times the largest ordinary step
 	impossible  = 1000 // times the pace of nine in ten of its steps
+	plunge      = 4    // times the pace of any other step: a meter that falls so fast was replaced
 	enoughSteps = 4    // to know that pace by
 )
 
@@ -33,7 +34,7 @@ func MeterSteps(dial []sensors.Piece, perHour bool, spans func(sensors.Span) boo
 			paces = append(paces, math.Abs(amounts[i])/float64(dial[i+1].Time-dial[i].Time))
 		}
 	}
-	fastest := fastestPace(paces)
+	fastest, fastestBack := fastestPace(paces), fastestFall(paces)
 	line := Line{Pieces: dial[:0]}
 	last := dial[len(dial)-1]
 	for i, amount := range amounts {
@@ -41,10 +42,10 @@ func MeterSteps(dial []sensors.Piece, perHour bool, spans func(sensors.Span) boo
 		length := float64(step.End - step.Start)
 		piece := sensors.Piece{Reading: sensors.Reading{Time: step.End - 1, Value: amount}, From: step.Start, Until: step.End}
 		switch {
-		case math.Abs(amount) > fastest*length:
+		case math.Abs(amount) > fastest*length, -amount > fastestBack*length:
 			line.Faults = append(line.Faults, step)
 			continue
-		case dial[i].Until < step.End && (perHour || !spans(step)):
+		case dial[i].Until < step.End && (perHour || !spans(step) || amount >= 0 && dial[i+1].Value < dial[i].Value): // a reset hides what came before it
 			continue
 		case perHour:
 			piece.Reading = sensors.Reading{Time: step.Start, Value: Tidy(amount * 3.6e6 / length)}
@@ -82,6 +83,18 @@ func fastestPace(paces []float64) float64 {
 	}
 	slices.Sort(paces)
 	return impossible * paces[(len(paces)-2)*9/10]
+}
+
+// fastestFall returns the most that a meter with such steps could run back in a millisecond.
+func fastestFall(paces []float64) float64 {
+	if len(paces) < enoughSteps {
+		return math.Inf(1)
+	}
+	var first, second float64
+	for _, pace := range paces {
+		first, second = max(first, pace), max(second, min(first, pace))
+	}
+	return plunge * second
 }
 
 // withoutDips drops the readings of each dip from which a meter returns to where it was, and lets

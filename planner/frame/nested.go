@@ -7,7 +7,7 @@ import (
 )
 
 // Whole reports whether a bucket's cell stands for all of its period, and so can be part of an average.
-func (c Cell) Whole() bool { return !c.Lacking() && !c.Doubt.Has(Cut) }
+func (c Cell) Whole() bool { return !c.Lacking() && !c.Doubt.Has(Cut|Short) }
 
 // Over reduces some buckets of a row to one cell, with each bucket counting once. Those that can't
 // be told are left out, unless what was seen of them already bears on the result.
@@ -20,13 +20,14 @@ func (r Reduction) Over(row []Cell, axis *Axis, buckets []int) Cell {
 	var values, lows, highs []sensors.Piece
 	var doubt Doubt
 	var asked, whole int
+	var margin float64
 	for k, i := range buckets {
 		c := row[i]
 		if c.Doubt.Has(Empty) {
 			continue
 		}
 		if asked++; c.Whole() {
-			whole++
+			whole, margin = whole+1, max(margin, c.High-c.Value, c.Value-c.Low)
 		} else if doubt |= c.Doubt; !c.Known() || !r.takesPartOf(c) {
 			continue
 		}
@@ -60,6 +61,8 @@ func (r Reduction) Over(row []Cell, axis *Axis, buckets []int) Cell {
 	case Min, Max, Mean, Loudness, Percentile, Total: // which rise with each of their parts
 		c.Low, _ = reduce(lows)
 		c.High, _ = reduce(highs)
+	case Extent, Change, Swing:
+		c.Low, c.High = Shift(value, -trait.margins*margin), Shift(value, trait.margins*margin)
 	}
 	if whole < asked {
 		if c.Doubt = LeftOut; !trait.steady || trait.accrues || c.Coverage < BucketCoverage {
@@ -130,6 +133,9 @@ func (r Reduction) count(row []Cell, axis *Axis, buckets []int) Cell {
 func (r Reduction) In(c Cell, bucket Bucket) Cell {
 	if c.Known() && c.Coverage < BucketCoverage {
 		c.Doubt |= Thin
+	}
+	if c.Known() && c.Open() && r.Op.Accrues() {
+		c.Doubt |= Short
 	}
 	if c.Known() && bucket.Cut {
 		c = r.opened(c)

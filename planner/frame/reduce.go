@@ -89,7 +89,7 @@ func (op Op) OfTruths() bool { return traits[op].ofTruths }
 type Reduction struct {
 	Op     Op
 	Of     float64 // the percentage of a percentile, or the value that is near or far
-	Sudden bool    // much can happen in one long gap, as a shower does
+	Sudden bool    // one long gap may hide much: a shower, or all that a meter counted across it
 }
 
 // Want returns what a tally must keep for the reduction.
@@ -118,6 +118,12 @@ func (r Reduction) Cell(t *Tally, axis *Axis, bucket int, margin float64) Cell {
 	value, witness := r.measure(t)
 	c := Around(value, trait.margins*margin)
 	c.Coverage, c.Witness = t.Coverage(b), witness
+	if r.Op == Longest { // it may have gone on through a gap
+		c.High = max(c.High, seconds(t.Spells.Holds.LongestVisit))
+		if c.High > value {
+			c.Doubt |= Gaps
+		}
+	}
 	covered := c.Coverage >= EnoughCoverage && (trait.steady && !r.Sudden || t.LongestGap <= LongestGap)
 	if !covered {
 		c.Doubt |= Gaps
@@ -126,7 +132,10 @@ func (r Reduction) Cell(t *Tally, axis *Axis, bucket int, margin float64) Cell {
 		if c.Coverage < BucketCoverage {
 			c.Doubt |= Thin
 		}
-		covered = c.Coverage >= EnoughCoverage || c.Coverage >= BucketCoverage && !trait.accrues
+		covered = c.Coverage >= EnoughCoverage && (covered || !r.Sudden) || c.Coverage >= BucketCoverage && !trait.accrues
+		if !covered && trait.accrues {
+			c.Doubt |= Short
+		}
 	}
 	if b.Cut {
 		c.Doubt, covered = c.Doubt|Cut, false

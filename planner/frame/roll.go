@@ -12,9 +12,11 @@ const MaxSlots = 1440
 
 // A Roller works out a trailing mean, or a trailing total of amounts, at each step of a grid. A
 // step has the window that ends with it, so that of hourly readings the 8-hour mean at 14:00 is that
-// of the readings from 07:00 to 14:00. A window with under BucketCoverage is a gap.
+// of the readings from 07:00 to 14:00. A window with under BucketCoverage is a gap, and so is a
+// total with under EnoughCoverage.
 type Roller struct {
-	Arena *sensors.Arena // where its line goes
+	Arena  *sensors.Arena // where its line goes
+	Sudden bool           // a window may not lack more than LongestGap
 
 	span         sensors.Span
 	start, step  sensors.Time // of the slots
@@ -70,7 +72,14 @@ func (r *Roller) Add(pieces []sensors.Piece) {
 func (r *Roller) Line() Line {
 	defer rollers.Put(r)
 	line := derived(max(0, len(r.sum)-r.window+1), Line{Arena: r.Arena})
-	enough := BucketCoverage * float64(r.step) * float64(r.window)
+	length := float64(r.step) * float64(r.window)
+	enough := BucketCoverage * length
+	if r.amounts {
+		enough = EnoughCoverage * length
+	}
+	if r.amounts && r.Sudden {
+		enough = max(enough, length-float64(LongestGap))
+	}
 	var sum, covered float64
 	afresh := 0
 	for i := range r.sum {

@@ -48,15 +48,17 @@ type Spells struct {
 	Holds, Fails Stay
 	Unclear      sensors.Time
 	Latest       float64      // the truth of the last piece that had one
+	Since        sensors.Time // when its visit began
 	Run          sensors.Span // for how long that had lasted without a break
 }
 
 // A Stay is the time that a line spent on one side of a range.
 type Stay struct {
-	Time        sensors.Time
-	Visits      int           // a visit ends at a reading on the other side, and not at a gap
-	First, Last sensors.Piece // the witnesses, where Visits > 0
-	Longest     sensors.Span
+	Time         sensors.Time
+	Visits       int           // a visit ends at a reading on the other side, and not at a gap
+	First, Last  sensors.Piece // the witnesses, where Visits > 0
+	Longest      sensors.Span
+	LongestVisit sensors.Time // with its gaps
 }
 
 // Fold adds a line's pieces over a span to the tally of each bucket. Spans come in order and leave
@@ -214,8 +216,9 @@ func (s *Spells) add(test closedRange, part sensors.Span, pieces []sensors.Piece
 			stay.First = first
 		}
 		if truth != s.Latest {
-			stay.Visits++
+			stay.Visits, s.Since = stay.Visits+1, first.From
 		}
+		stay.LongestVisit = max(stay.LongestVisit, last.Until-s.Since)
 		if truth != s.Latest || s.Run.End != first.From {
 			s.Run.Start = first.From
 		}

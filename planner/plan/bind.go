@@ -32,6 +32,7 @@ type setting struct {
 	anchor    divs.Time    // the other branch's time, for "the week before"
 	following bool         // a condition is wanted over time, and not as one verdict
 	weighing  bool         // values are compared or ranked
+	universal bool         // each side of an and must hold wherever it is measured
 	averaged  bool         // a place's sensors make their mean, whatever they measure
 	sweep     SweepRule    // how they make a verdict, if not by agreeing
 	home      *Scope       // in a virtual sensor's definition, the places asked about

@@ -39,7 +39,7 @@ func (b *binder) branches(n *divs.Node, in setting, bindFirst, bindSecond bindFu
 		if anchor, err := b.when(others, divs.Time{}); err == nil && len(anchor.Times) > 0 && !anchor.Times[0].Relative() {
 			settings[i].anchor = anchor.Times[0].Time
 		}
-		if byPeriod(calls[i]) && !calls[i].Program().Has("filter_time", "exclude_time") {
+		if (byPeriod(calls[i]) || n.Name == "at" && i == 1) && !calls[i].Program().Has("filter_time", "exclude_time") {
 			settings[i].times = slices.Concat(others, in.times)
 		}
 	}
@@ -173,6 +173,22 @@ func (b *binder) comparablePair(n *divs.Node, in setting, bind bindFunc) (Pair, 
 	return p, err
 }
 
+// outOfStep reports whether a pair follows amounts that are read at different intervals.
+func (p *Pair) outOfStep() bool {
+	a, b := p.First.Head(), p.Second.Head()
+	if p.Form != Steps || !a.Measure.Amounts || !b.Measure.Amounts {
+		return false
+	}
+	for i := range p.Rows {
+		if p.Left[i] != Missing && p.Right[i] != Missing {
+			if x, y := a.Rows[p.Left[i]].Sensors, b.Rows[p.Right[i]].Sensors; len(x) > 0 && len(y) > 0 && x[0].Interval != y[0].Interval {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // zip binds arithmetic, of two series or of two values.
 func (b *binder) zip(n *divs.Node, in setting, bind bindFunc) (Node, error) {
 	p, err := b.comparablePair(n, in, bind)
@@ -181,8 +197,21 @@ func (b *binder) zip(n *divs.Node, in setting, bind bindFunc) (Node, error) {
 	}
 	z := &Zip{Pair: p, Operator: frame.Operator(n.Name)}
 	x, y := p.First.Head().Measure, p.Second.Head().Measure
+	adds := z.Operator == frame.Plus || z.Operator == frame.Minus
+	for _, side := range []Measure{x, y} {
+		if !adds && side.lacksTrueZero() || z.Operator == frame.Plus && x.InDecibels() && y.InDecibels() {
+			return nil, Refuse(NoTrueZero, side)
+		}
+	}
+	if !adds && p.Form == Steps && (x.Amounts || y.Amounts) {
+		return nil, Refuse(UnlikeSteps)
+	}
 	switch m := &z.Measure; z.Operator {
 	case frame.Plus, frame.Minus:
+		if x.lacksTrueZero() && y.Difference || z.Operator == frame.Plus && x.Difference && y.lacksTrueZero() { // a level that is shifted is still one
+			m.Level, m.Difference = true, false
+			return z, nil
+		}
 		if z.Operator == frame.Minus && x.Level && x.Quantity.Kind == quantity.Angle {
 			z.Operator = frame.Apart
 		}

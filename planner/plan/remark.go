@@ -82,16 +82,19 @@ const (
 	PeriodsOrRows  Code = "periods or rows"
 	TooManyCells   Code = "too many cells"  // how many, the limit, a period that fits
 	TooManyAtAll   Code = "too many at all" // how many, the limit
+	LongWindow     Code = "long window"     // the most periods
 	NoWitness      Code = "no witness"
 	PeopleOverSpan Code = "people over span"
 )
 
 // The causes that have to do with quantities and units.
 const (
-	BadUnit       Code = "bad unit"       // a Measure, the unit
-	BadAmount     Code = "bad amount"     // a Measure, the amount
-	OnlyTotalIn   Code = "only total in"  // a Measure, the unit
-	Incomparable  Code = "incomparable"   // two Measures
+	BadUnit       Code = "bad unit"      // a Measure, the unit
+	BadAmount     Code = "bad amount"    // a Measure, the amount
+	OnlyTotalIn   Code = "only total in" // a Measure, the unit
+	Incomparable  Code = "incomparable"  // two Measures
+	NoTrueZero    Code = "no true zero"  // a Measure
+	UnlikeSteps   Code = "unlike steps"
 	UnknownBand   Code = "unknown band"   // the word, a Measure, its bands
 	NoBands       Code = "no bands"       // the word, a Measure
 	BandOfFigure  Code = "band of figure" // the word, a Measure

@@ -134,6 +134,9 @@ func indexes(n int) []int {
 }
 
 func (b *binder) rate(call *divs.Node, input Node) (Node, error) {
+	if z, ok := input.(*Zip); ok && z.outOfStep() {
+		return nil, Refuse(UnlikeSteps)
+	}
 	switch h := input.Head(); {
 	case h.Measure.Rate || isRateUnit(h.Measure.Unit):
 		h.Measure.preferTotal = false

@@ -78,7 +78,7 @@ func (b *binder) uncutCondition(n *divs.Node, in setting) (Node, error) {
 
 // truth binds a condition or a verdict, in whichever form it comes.
 func (b *binder) truth(n *divs.Node, in setting) (Node, error) {
-	switch n.Name {
+	switch in.universal = in.universal && n.Name == "and"; n.Name {
 	case "above", "below", "at_least", "at_most", "equals", "between", "is":
 		return b.threshold(n, in)
 	case "exists":
@@ -140,15 +140,15 @@ func (b *binder) junction(n *divs.Node, in setting) (Node, error) {
 			*side = decided
 		}
 	}
-	p, err := match(n, first, second, reference, in.grouping, n.Name == "or")
-	return &Junction{Pair: p, Or: n.Name == "or"}, err
+	p, err := match(n, first, second, reference, in.grouping, n.Name == "or" || in.universal)
+	return &Junction{Pair: p, Or: n.Name == "or", Present: in.universal}, err
 }
 
 // sweep binds anywhere and everywhere, which ask of each place that holds sensors.
 func (b *binder) sweep(n *divs.Node, in setting) (Node, error) {
 	s, inner := &Sweep{Rule: Any, Asked: true}, in
 	if inner.grouping, inner.sweep = byHolder, AnyHeard; n.Name == "everywhere" {
-		s.Rule, inner.sweep = All, AllHeard
+		s.Rule, inner.sweep, inner.universal = All, AllHeard, true
 	}
 	if !slices.Contains([]string{"above", "below", "at_least", "at_most", "equals", "between", "is"}, n.Inputs[0].Name) {
 		inner.sweep = ""
@@ -275,6 +275,9 @@ func (b *binder) comparison(n *divs.Node, in setting) (Node, error) {
 	p, err := b.comparablePair(n, in, bind)
 	if err != nil {
 		return nil, err
+	}
+	if p.outOfStep() {
+		return nil, Refuse(UnlikeSteps)
 	}
 	c, m := &Compare{Pair: p, Function: n.Name}, p.First.Head().Measure
 	c.Truth, c.Range = true, frame.Range{Low: new(0.0), OpenLow: true}

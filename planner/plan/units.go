@@ -31,6 +31,12 @@ func (m Measure) usualUnit() string {
 	return m.Unit
 }
 
+// lacksTrueZero reports whether it is a level on a scale whose zero is only agreed, as a temperature's is.
+func (m Measure) lacksTrueZero() bool {
+	_, err := quantity.Convert(0, m.usualUnit(), "°C")
+	return m.Level && m.Quantity.Kind != quantity.Angle && err == nil || m.InDecibels()
+}
+
 // inDegrees reports whether a unit is a bare degree, and so the measure's own.
 func (m Measure) inDegrees(unit string) bool {
 	_, err := quantity.Convert(0, unit, m.usualUnit())

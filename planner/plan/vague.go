@@ -73,7 +73,8 @@ func (b *binder) worstOf(n *divs.Node, r reading, word string, quantities []stri
 // else of motion. It returns nil for another test, and where no place needs such a stand-in.
 func (b *binder) occupied(n *divs.Node, r reading, asked quantity.Quantity) (Node, error) {
 	t, m := &Test{Function: n.Name}, Measure{Quantity: asked, Unit: asked.Unit, Level: true}
-	if n.Name == "is" && t.setBand(m, n.Args[0]) != nil || n.Name != "is" && t.setAmounts(m, n.Args) != nil || t.Band != nil && t.Band.OfHistory {
+	understood := n.Name == "is" && t.setBand(m, n.Args[0]) == nil || n.Name != "is" && t.setAmounts(m, n.Args) == nil
+	if !understood || t.Band != nil && t.Band.OfHistory {
 		return nil, nil
 	}
 	const crowd = 1e6

@@ -127,7 +127,7 @@ func spanned(call *divs.Node, input Node, period frame.Period, otherwise divs.Ti
 	if u.Form, otherwise = Periods, AllTime; period.Length() < frame.Day.Length() && !period.Cyclic() {
 		otherwise = Today
 	}
-	if u.When = u.When.or(otherwise); period == frame.Night && !slices.ContainsFunc(u.When.Times, func(t Time) bool { return t.HasClock() }) {
+	if u.When = u.When.or(otherwise); period == frame.Night && !u.When.HasClock() {
 		u.When.Times = append(slices.Clip(u.When.Times), Time{Time: everyNight})
 	}
 	return u, u.When.spanning()
@@ -241,13 +241,13 @@ func (r *Reduce) chooseTotal() error {
 	m, how := input.Measure, &r.Reduction
 	total := Measure{Quantity: m.Quantity, Unit: m.Unit, Difference: true, Amounts: true, Elapsed: m.Elapsed, Money: m.Money, Counts: m.Counts, Sensor: m.Sensor}
 	perSecond, unit, isRate := quantity.Accumulate(1, m.Unit)
-	how.Op, how.Sudden = frame.Integral, isDepth(m.usualUnit())
+	how.Op, how.Sudden = frame.Integral, m.Sudden()
 	switch day := frame.Day.Length().Seconds(); {
 	case m.Amounts:
 		how.Op = frame.Total
 	case m.integrable && !isRate && input.Period.Unit() == input.Period:
-		if total.Unit, total.Difference, r.Scale.Factor = m.Unit+"·d", false, 1/day; input.Form == Periods {
-			how.Op, r.Scale.Factor = frame.Total, input.Period.Length().Seconds()/day
+		if total.Unit, total.Difference, r.Scale.Factor = m.Unit+"·d", false, 1/day; input.Period == frame.Day { // a day counts once, however the clocks change
+			how.Op, r.Scale.Factor = frame.Total, 1
 		}
 	case input.Form == Periods:
 		return Refuse(NoTotal, m)

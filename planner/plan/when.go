@@ -11,8 +11,9 @@ import (
 // until the plan is run. The zero When is now.
 type When struct {
 	Times, Except []Time
-	Given         bool // the program gives it
-	clash         bool // its branches give different ones
+	Given         bool          // the program gives it
+	Lead          time.Duration // how far a rolling window reaches back before it
+	clash         bool          // its branches give different ones
 }
 
 // A Time is one of a When's.
@@ -51,6 +52,11 @@ func (w When) IsMoment() bool {
 // Broken reports whether it may be several stretches.
 func (w When) Broken() bool {
 	return len(w.Except) > 0 || slices.ContainsFunc(w.Times, func(t Time) bool { return t.Recurring() })
+}
+
+// HasClock reports whether it depends on the time of day.
+func (w When) HasClock() bool {
+	return slices.ContainsFunc(w.Times, func(t Time) bool { return t.HasClock() })
 }
 
 // or gives a time to a When that has none.

@@ -93,11 +93,11 @@ func (p *packer) tally(t *frame.Tally) {
 	if p.reading {
 		t.Spells = new(frame.Spells)
 	}
-	p.times(&t.Spells.Unclear, &t.Spells.Run.Start, &t.Spells.Run.End)
+	p.times(&t.Spells.Unclear, &t.Spells.Since, &t.Spells.Run.Start, &t.Spells.Run.End)
 	p.float(&t.Spells.Latest)
 	for _, stay := range [...]*frame.Stay{&t.Spells.Holds, &t.Spells.Fails} {
 		whole(p, &stay.Visits, 0)
-		p.times(&stay.Time, &stay.Longest.Start, &stay.Longest.End)
+		p.times(&stay.Time, &stay.LongestVisit, &stay.Longest.Start, &stay.Longest.End)
 		p.piece(&stay.First, 0)
 		p.piece(&stay.Last, stay.First.Until)
 	}
