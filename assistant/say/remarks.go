@@ -91,6 +91,7 @@ var measureRemarks = map[plan.Code]string{
 	plan.BadRank:       "%s is no place in a ranking: ask for 1 or more.",
 	plan.NoMeter:       "%S is not read from a meter, so it has no dial.",
 	plan.NoRate:        "%S doesn't accumulate, so it has no rate. Ask for its trend.",
+	plan.NoCost:        `%S is read as a level, so it has no cost. If it is a meter, give it kind = "counter" in site.toml.`,
 	plan.NoPrice:       "The site has no price for %s. Add a [[price]] to site.toml.",
 	plan.PriceUnit:     "The price of %[1]s is per %[2]s, and its readings are in %[1]u.",
 	plan.CostOfFigure:  "A cost is of a total: ask for that, or for the total of each period.",

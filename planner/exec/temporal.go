@@ -225,9 +225,16 @@ func (x *run) sustained(n *plan.Sustained, q query) ([]frame.Line, error) {
 func outlast(s *session, runs []sensors.Piece, span sensors.Span, length sensors.Time) []sensors.Piece {
 	verdicts := outlastAs(s, 0, runs, span, length)
 	// A run that has lasted for just the length holds in its last millisecond. One that goes on holds from then.
-	for i := 1; i < len(verdicts); i++ {
-		if v := &verdicts[i]; v.Value == frame.True && v.Until > v.From+1 && verdicts[i-1].Until == v.From {
-			v.From, verdicts[i-1].Until = v.From+1, v.From+1
+	// A failure leaves the window a millisecond early in the same way.
+	for i := range verdicts {
+		v, next := &verdicts[i], &sensors.Piece{From: span.End, Until: span.End}
+		if i+1 < len(verdicts) {
+			next = &verdicts[i+1]
+		}
+		if adjacent := next.From == v.Until; adjacent && next.Until > next.From+1 && (next.Value == frame.True || v.Value == frame.False) {
+			v.Until, next.From = v.Until+1, next.From+1
+		} else if !adjacent && v.Value == frame.False {
+			v.Until++
 		}
 	}
 	return verdicts

@@ -39,7 +39,9 @@ func (b *binder) priced(n *divs.Node, input Node) (Node, error) {
 		perSecond, unit = 1, m.Unit
 	}
 	prices := b.prices(m.Quantity.Name, unit)
-	if len(prices) == 0 || !isRate && !m.Amounts {
+	if !isRate && !m.Amounts {
+		return nil, Refuse(NoCost, m)
+	} else if len(prices) == 0 {
 		return nil, Refuse(NoPrice, m)
 	}
 	c := &Cost{Unary: over(n, input)}

@@ -109,6 +109,7 @@ const (
 	BadRank       Code = "bad rank"       // the number
 	NoMeter       Code = "no meter"       // a Measure
 	NoRate        Code = "no rate"        // a Measure
+	NoCost        Code = "no cost"        // a Measure
 	NoPrice       Code = "no price"       // a Measure
 	PriceUnit     Code = "price unit"     // a Measure, the price's unit
 	CostOfFigure  Code = "cost of figure"
