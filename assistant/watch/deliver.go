@@ -127,16 +127,15 @@ func due(ctx context.Context, db *sql.DB, front string, now time.Time) ([]parcel
 
 // deliver reports whether the parcel left the outbox by its hand.
 func (b *Board) deliver(ctx context.Context, db *sql.DB, courier Courier, p parcel, now func() time.Time) (bool, error) {
+	sending, cancel := context.WithTimeout(ctx, lease/2)
+	defer cancel()
+	ctx = context.WithoutCancel(ctx) // a shutdown must not come between a claim and its outcome
 	claimed, err := changedRow(db.ExecContext(ctx, `UPDATE watch_outbox SET due = ?, attempts = attempts + 1 WHERE id = ? AND attempts = ?`,
 		sensors.At(now().Add(lease)), p.id, p.attempts))
 	if !claimed {
 		return false, err
 	}
-	sending, cancel := context.WithTimeout(ctx, lease/2)
-	defer cancel()
-	failure := b.send(sending, courier, p, now())
-	ctx = context.WithoutCancel(ctx) // the outcome is recorded even during a shutdown
-	if failure != nil {
+	if failure := b.send(sending, courier, p, now()); failure != nil {
 		retry := now().Add(min(lastRetry, firstRetry<<min(p.attempts, 20)))
 		_, err = db.ExecContext(ctx, `UPDATE watch_outbox SET due = ? WHERE id = ?`, sensors.At(retry), p.id)
 		return false, errors.Join(fmt.Errorf("sending an alert: %w", failure), err)

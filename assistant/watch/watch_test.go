@@ -275,6 +275,22 @@ func TestACrashWhileSendingLosesNothing(t *testing.T) {
 	r.expect("fired 12:05")
 }
 
+func TestAShutdownAtAnyPointLeavesNoAlertLeased(t *testing.T) {
+	for round := range 60 {
+		r := newRig(t)
+		r.watch(hot)
+		r.play("30", func() { r.must(r.board.Check(t.Context(), ann.Front, r.now)) })
+		ctx, stop := context.WithCancel(t.Context())
+		_ = r.board.Deliver(ctx, r.courier(), func() time.Time { // which is asked just before each query
+			time.AfterFunc(time.Duration(round)*5*time.Microsecond, stop)
+			return r.now
+		})
+		stop()
+		r.must(r.board.Deliver(t.Context(), r.courier(), func() time.Time { return r.now.Add(lease / 2) }))
+		r.expect("fired 12:05")
+	}
+}
+
 func TestAccessIsCheckedAtEachAlert(t *testing.T) {
 	r := newRig(t)
 	r.watch(hot)
