@@ -51,21 +51,21 @@ type blockCache struct {
 }
 
 type cachedBlock struct {
-	data         []byte
+	data         unpacker // whose checksum has been checked
 	uses, usedAt int64
 }
 
 func (b *cachedBlock) size() int {
 	const overhead = 128 // of itself, its entry in a map, and the allocator's rounding
-	return cap(b.data) + overhead
+	return cap(b.data.rest) + overhead
 }
 
 // get returns a block's bytes, which must not be changed.
-func (c *blockCache) get(t *transaction, id int64) []byte {
+func (c *blockCache) get(t *transaction, id int64) unpacker {
 	b := c.use(id)
 	switch b.uses {
 	case 0:
-		b = cachedBlock{data: t.block(id), uses: 1}
+		b = cachedBlock{data: *unseal(t.block(id)), uses: 1}
 	case hotUses:
 		b.data = withoutHuffman(b.data)
 	default:

@@ -52,7 +52,7 @@ func encodeBlock(block column) []byte {
 }
 
 // withoutHuffman returns a block in a form that is quicker to decode, or as it was if it is damaged.
-func withoutHuffman(data []byte) []byte {
+func withoutHuffman(data unpacker) unpacker {
 	c, scratch := codecs.Get().(*codec), scratchColumns.Get().(*column)
 	defer codecs.Put(c)
 	defer scratchColumns.Put(scratch)
@@ -60,7 +60,7 @@ func withoutHuffman(data []byte) []byte {
 	if *scratch, err = decodeBlock(data, column{scratch.times[:0], scratch.values[:0]}); err != nil {
 		return data
 	}
-	return c.encode(*scratch, false)
+	return *unseal(c.encode(*scratch, false))
 }
 
 func (c *codec) encode(block column, huffman bool) []byte {
@@ -71,11 +71,11 @@ func (c *codec) encode(block column, huffman bool) []byte {
 	return slices.Clone(c.out.sealed())
 }
 
-// decodeBlock appends a block's readings to a column.
-func decodeBlock(data []byte, onto column) (column, error) {
+// decodeBlock appends the readings of a block that has been unsealed to a column.
+func decodeBlock(data unpacker, onto column) (column, error) {
 	c := codecs.Get().(*codec)
 	defer codecs.Put(c)
-	in := unseal(data)
+	in := &data
 	n, had := in.count(blockReadings), len(onto.times)
 	if n == 0 {
 		return onto, ErrDamaged

@@ -190,7 +190,7 @@ func (t *transaction) block(id int64) (data []byte) {
 }
 
 // decodeOnto appends the readings of a block's bytes to a column, or gives none after a failure.
-func (t *transaction) decodeOnto(data []byte, onto column) column {
+func (t *transaction) decodeOnto(data unpacker, onto column) column {
 	if t.err == nil {
 		if onto, t.err = decodeBlock(data, onto); t.err == nil {
 			return onto
@@ -213,7 +213,7 @@ func (t *transaction) index(sensor int64) *index {
 // readings decodes blocks onto the end of a column.
 func (t *transaction) readings(blocks []block, onto column) column {
 	for i := range blocks {
-		onto = t.decodeOnto(t.block(blocks[i].id), onto)
+		onto = t.decodeOnto(*unseal(t.block(blocks[i].id)), onto)
 	}
 	return onto
 }

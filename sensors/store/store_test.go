@@ -31,12 +31,12 @@ func TestBlocksLoseNothing(t *testing.T) {
 			c.add(at, value)
 		}
 		data := encodeBlock(c)
-		got, err := decodeBlock(data, column{})
+		got, err := decodeBlock(*unseal(data), column{})
 		if err != nil || !slices.Equal(got.times, c.times) || !slices.EqualFunc(got.values, c.values, sameBits) {
 			t.Fatalf("round %d: %v", round, err)
 		}
 		data[random.IntN(len(data))] ^= 4
-		if _, err := decodeBlock(data, column{}); !errors.Is(err, ErrDamaged) {
+		if _, err := decodeBlock(*unseal(data), column{}); !errors.Is(err, ErrDamaged) {
 			t.Fatalf("round %d: a flipped bit gave %v", round, err)
 		}
 	}
@@ -49,7 +49,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = packer(slices.Clone(data)).sealed()
-		if c, err := decodeBlock(data, column{}); err == nil && (len(c.times) != len(c.values) || len(c.times) > blockReadings) {
+		if c, err := decodeBlock(*unseal(data), column{}); err == nil && (len(c.times) != len(c.values) || len(c.times) > blockReadings) {
 			t.Errorf("%d times and %d values", len(c.times), len(c.values))
 		}
 		_, _ = decodeIndex(data)
@@ -158,9 +158,9 @@ func TestTheBlockCacheIsBounded(t *testing.T) {
 	}
 	var cache blockCache
 	for n := range 20 {
-		id := tx.exec("INSERT INTO blocks VALUES (NULL, zeroblob(?))", blockCacheBytes/16+n)
+		id := tx.exec("INSERT INTO blocks VALUES (NULL, ?)", make(packer, blockCacheBytes/16+n, blockCacheBytes/16+n+4).sealed())
 		for range 2 {
-			if got := len(cache.get(tx, id)); got != blockCacheBytes/16+n || cache.bytes > blockCacheBytes || len(cache.byID) > 16 {
+			if got := len(cache.get(tx, id).rest); got != blockCacheBytes/16+n || cache.bytes > blockCacheBytes || len(cache.byID) > 16 {
 				t.Errorf("block %d has %d bytes, and the cache %d in %d blocks", n, got, cache.bytes, len(cache.byID))
 			}
 		}
