@@ -2,6 +2,7 @@ package say
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ func (s *speaker) summary(n *plan.Summary) Answer {
 	setting := phrase(everywhere(n.Scope), cmp.Or(only(n.When.Given, s.when(n)), "now"))
 	var found, open []string
 	for _, row := range s.Summary.Known {
-		found = append(found, s.summarised(n, plan.Ref{Node: n.Items[row]}))
+		found = append(found, s.summarised(n, plan.Ref{Node: n.Items[row]}, s.movement(n, row)))
 	}
 	for _, row := range s.Summary.Open {
 		item := n.Items[row]
@@ -25,6 +26,9 @@ func (s *speaker) summary(n *plan.Summary) Answer {
 	answer := Answer{Text: sentence(setting + only(n.Places > 1, ", averaged or added up over "+counted(n.Places, "place")) + ": " + list(found))}
 	if len(found) == 0 {
 		answer = undecided("I can't tell how things are "+setting, s.doubt(plan.Ref{Node: n.Items[0]}))
+	}
+	if slices.ContainsFunc(s.Summary.Before, frame.Cell.Known) {
+		answer.conclude("Changes are against the readings " + s.stretch(s.Summary.Preceding) + ".")
 	}
 	answer.conclude(only(len(found) > 0 && len(open) > 0, "Undecided: "+list(open)+"."), footnotes(&n.Header))
 	s.support(&answer, n)
@@ -35,7 +39,31 @@ func (s *speaker) summary(n *plan.Summary) Answer {
 		answer.Table.Rows = append(answer.Table.Rows, Row{[]string{s.itemName(n, ref), unitOf(item.Head().Measure)}, []float64{tabulated(&c)}})
 		answer.Evidence.Why = append(answer.Evidence.Why, s.prove(ref).why...)
 	}
+	if before := s.Summary.Before; before != nil {
+		answer.Table.Columns = append(answer.Table.Columns, Column{Name: "before"})
+		for row := range before {
+			answer.Table.Rows[row].Values = append(answer.Table.Rows[row].Values, tabulated(&before[row]))
+		}
+	}
 	return answer
+}
+
+// movement sets one figure of a summary against the period before, where the two compare.
+func (s *speaker) movement(n *plan.Summary, row int) string {
+	if s.Summary.Before == nil || !s.Summary.Before[row].Known() {
+		return ""
+	}
+	m, now, then := n.Items[row].Head().Measure, s.Cell(plan.Ref{Node: n.Items[row]}), s.Summary.Before[row]
+	switch was := format(m, then.Value); {
+	case was == format(m, now.Value):
+		return "unchanged"
+	case math.Abs(now.Value-then.Value) <= now.Accuracy()+then.Accuracy():
+		return "close to " + was + " before"
+	case now.Value > then.Value:
+		return "up from " + was
+	default:
+		return "down from " + was
+	}
 }
 
 // itemName names one figure of a summary, without the place and the time that they all share.
@@ -44,7 +72,7 @@ func (s *speaker) itemName(n *plan.Summary, ref plan.Ref) string {
 }
 
 // summarised writes one figure of a summary.
-func (s *speaker) summarised(n *plan.Summary, ref plan.Ref) string {
+func (s *speaker) summarised(n *plan.Summary, ref plan.Ref, movement string) string {
 	h, c := ref.Node.Head(), s.Cell(ref)
 	m, partial := h.Measure, c.Doubt.Has(frame.Partial)
 	if m.Objects != nil {
@@ -75,7 +103,7 @@ func (s *speaker) summarised(n *plan.Summary, ref plan.Ref) string {
 	if m.Unit != "" && strings.HasSuffix(name, " "+m.Unit) && name == label(m) { // "3 free spaces"
 		name, text = number(c.Value), name
 	}
-	return phrase(name, text, extent, bracketed(part, band, gaps))
+	return phrase(name, text, extent, bracketed(part, band, gaps, movement))
 }
 
 // blendBeneath returns the blend of several sensors that a value is of, if any.

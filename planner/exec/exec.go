@@ -106,6 +106,7 @@ type run struct {
 	ctx   context.Context
 	now   sensors.Time // as of which it is being worked out, which for a virtual sensor may be earlier than Now
 	clock time.Time    // the same, in the site's zone
+	fixed *Window      // if set, it stands in for the time that the plan gives
 	spent *effort
 	memos *sync.Map
 }

@@ -7,10 +7,15 @@ import (
 
 	"askcity/planner/frame"
 	"askcity/planner/plan"
+	"askcity/sensors"
 )
 
 // A Summary splits the rows of a summary by whether they have a value. Each one's is in its item's frame.
-type Summary struct{ Known, Open []int }
+type Summary struct {
+	Known, Open []int
+	Preceding   sensors.Span // the period before
+	Before      []frame.Cell // by row, its value then, unknown where the two don't compare; nil with no such period
+}
 
 // A Health splits sensors, by row, by whether they report. Of a time to come, none is in any list.
 type Health struct{ Reporting, Silent, Unreachable []int }
@@ -40,6 +45,9 @@ func (x *run) summary(n *plan.Summary) error {
 		}
 	}
 	x.Summary, x.Rows, x.Featured = s, upTo(len(n.Items)), 1
+	if err := x.preceding(n, s); err != nil {
+		return err
+	}
 	return x.gatherWith(n, doubted)
 }
 

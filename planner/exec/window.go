@@ -47,6 +47,9 @@ func (x *run) window(h *plan.Header) (*Window, error) {
 	if h.When.IsNow() {
 		return x.instant(x.now), nil
 	}
+	if x.fixed != nil {
+		return x.fixed, nil
+	}
 	span, later, bounded := x.resolve(h.When, x.clock), x.resolve(h.When, x.clock.Add(time.Millisecond)), false
 	span.Start = span.Start.Add(-h.When.Lead)
 	w := &Window{When: h.When, AsOf: x.clock, Moment: h.When.IsMoment(), Cut: span.End > x.now, Future: span.Start > x.now}
