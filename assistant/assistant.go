@@ -163,9 +163,12 @@ func (a *Assistant) Run(ctx context.Context, turn Turn, program, question string
 	return a.take(turn, question, func(e *exchange) (Reply, error) { return e.runText(ctx, program) })
 }
 
-// Watch sets a watch on a condition, with or without its "tell me when".
+// Watch sets a watch on a condition, with or without its "tell me when", or puts a question on a schedule.
 func (a *Assistant) Watch(ctx context.Context, turn Turn, condition string) (Reply, error) {
 	return a.take(turn, condition, func(e *exchange) (Reply, error) {
+		if reply, ok, err := e.aboutSchedule(ctx); ok {
+			return reply, err
+		}
 		understood, err := e.parse(condition, nil)
 		if err == nil && !understood.Program.Has("watch") {
 			understood, err = e.parse("tell me when "+condition, nil)
@@ -183,6 +186,9 @@ func (a *Assistant) Watch(ctx context.Context, turn Turn, condition string) (Rep
 func (e *exchange) ask(ctx context.Context) (Reply, error) {
 	switch choice := choose(e.question, e.memory.options, e.site.named); choice {
 	case noChoice:
+		if reply, ok, err := e.aboutSchedule(ctx); ok {
+			return reply, err
+		}
 		if reply, ok, err := e.converse(ctx); ok {
 			return reply, err
 		}
@@ -271,13 +277,11 @@ func (e *exchange) run(ctx context.Context, program divs.Program) (reply Reply, 
 		reply, err = e.cancelWatches(ctx, body)
 	case "define":
 		reply, err = e.define(program, before.options)
+	case "schedule":
+		e.toPresent()
+		reply, err = e.addDigest(ctx, program)
 	case "watch":
-		if !e.Present.IsZero() {
-			e.Now = e.Present.In(e.site.Zone)
-		}
-		if !e.RealTime.IsZero() && e.RealTime.Before(e.Now) {
-			e.Now = e.RealTime.In(e.site.Zone)
-		}
+		e.toPresent()
 		e.memory.program, e.memory.at = program, e.Now
 		reply, err = e.addWatch(ctx, body, before.watch)
 	default:
@@ -295,8 +299,18 @@ func (e *exchange) run(ctx context.Context, program divs.Program) (reply Reply, 
 	if reply.Program == "" || !reply.Repeatable {
 		reply.Program = program.String()
 	}
-	e.memory.note(reply, last.Name == "watch")
+	e.memory.note(reply, last.Name == "watch" || last.Name == "schedule")
 	return reply, err
+}
+
+// toPresent moves the turn to the moment from which a watch starts.
+func (e *exchange) toPresent() {
+	if !e.Present.IsZero() {
+		e.Now = e.Present.In(e.site.Zone)
+	}
+	if !e.RealTime.IsZero() && e.RealTime.Before(e.Now) {
+		e.Now = e.RealTime.In(e.site.Zone)
+	}
 }
 
 // ending makes the options of a question back about a program's body end as the program did.
@@ -304,7 +318,7 @@ func ending(answer say.Answer, last divs.Call) say.Answer {
 	options := answer.Options
 	answer.Options = nil
 	for _, option := range options {
-		if body, ok := strings.CutSuffix(option.Program, " which"); ok {
+		if body, ok := strings.CutSuffix(option.Program, " which"); ok && last.Name != "schedule" {
 			option = say.Option{Label: "Any of them", Program: body + " anywhere"}
 		}
 		option.Program += " " + last.String()

@@ -20,7 +20,6 @@ func (e *exchange) owner() watch.Owner { return watch.Owner{Front: e.Front, ID: 
 
 // addWatch sets a watch. Where it only varies the one set just before, the reply says that both stand.
 func (e *exchange) addWatch(ctx context.Context, condition divs.Program, before *watch.Watch) (Reply, error) {
-	const longestQuestion = 200
 	answer, err := say.Ask(ctx, e.config.Planner, condition, e.Now, e.Asker)
 	if err != nil {
 		return Reply{}, err
@@ -28,12 +27,28 @@ func (e *exchange) addWatch(ctx context.Context, condition divs.Program, before 
 	if answer.Status != say.Answered {
 		return Reply{Answer: ending(answer, divs.NewCall("watch"))}, nil
 	}
+	return e.store(ctx, condition, answer, func(w watch.Watch) string {
+		text := fmt.Sprintf("Watch %d is set. I'll tell you when it happens, when it clears, and if a sensor goes silent.", w.Number)
+		if w.State.Firing {
+			text = fmt.Sprintf("Watch %d is set. It holds already, so I'll tell you when it clears, and each time it happens again.", w.Number)
+		}
+		if before != nil && e.question == "" {
+			text += fmt.Sprintf(" Watch %d stands too, until you say “cancel watch %[1]d”.", before.Number)
+		}
+		return text
+	})
+}
+
+// store adds a watch within the limits, and replies with its confirmation and its present answer.
+func (e *exchange) store(ctx context.Context, program divs.Program, answer say.Answer, confirm func(watch.Watch) string) (Reply, error) {
+	const longestQuestion = 200
 	question := plain.Shorten(plain.Line(strings.TrimSpace(e.question)), longestQuestion)
 	if question == "" {
-		question = nlu.Describe(condition)
+		asked, _, _ := program.Scheduled()
+		question = nlu.Describe(asked)
 	}
-	w := watch.Watch{Owner: e.owner(), Channel: e.Channel, Question: question, Program: condition, Created: sensors.At(e.RealTime)}
-	w, err = e.watches.Add(ctx, w, e.Asker, e.Now)
+	w := watch.Watch{Owner: e.owner(), Channel: e.Channel, Question: question, Program: program, Created: sensors.At(e.RealTime)}
+	w, err := e.watches.Add(ctx, w, e.Asker, e.Now)
 	var (
 		duplicate *watch.DuplicateError
 		quota     *watch.QuotaError
@@ -48,15 +63,8 @@ func (e *exchange) addWatch(ctx context.Context, condition divs.Program, before 
 		return e.refuse(fmt.Sprintf("You have %s, which is the limit here. Say “my watches”, and cancel one first.", say.Counted(quota.Limit, "watch"))), nil
 	case err != nil:
 		return Reply{}, err
-	case w.State.Firing:
-		text = fmt.Sprintf("Watch %d is set. It holds already, so I'll tell you when it clears, and each time it happens again.", w.Number)
 	default:
-		text = fmt.Sprintf("Watch %d is set. I'll tell you when it happens, when it clears, and if a sensor goes silent.", w.Number)
-	}
-	if err == nil {
-		if e.memory.watch = &w; before != nil && e.question == "" {
-			text += fmt.Sprintf(" Watch %d stands too, until you say “cancel watch %[1]d”.", before.Number)
-		}
+		e.memory.watch, text = &w, confirm(w)
 	}
 	reply := answered(text + "\nAs things stand: " + answer.Text)
 	reply.Evidence, reply.Graph, reply.Personal = answer.Evidence, answer.Graph, answer.Personal
@@ -73,7 +81,7 @@ func (e *exchange) listWatches(ctx context.Context) (Reply, error) {
 
 func watchLines(watches []watch.Watch) (lines string) {
 	for _, w := range watches {
-		lines += fmt.Sprintf("\n%d. %s (%s)", w.Number, w.Question, w.State)
+		lines += fmt.Sprintf("\n%d. %s (%s)", w.Number, w.Question, w.Status())
 	}
 	return lines
 }

@@ -56,6 +56,7 @@ var alertHeadings = map[watch.Kind]struct {
 	watch.Silent:  {"lost a sensor", amber},
 	watch.Resumed: {"has a sensor back", blue},
 	watch.Broken:  {"stopped working", grey},
+	watch.Digest:  {"is due", blue},
 }
 
 // sendAlert posts in the watch's channel or, if that is gone or closed, in the owner's DMs.

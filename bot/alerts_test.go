@@ -37,6 +37,24 @@ func TestAWatchPingsItsOwnerAlone(t *testing.T) {
 	r.expect(r.Command(ann, "watches", "").Message(1), "You have 1 watch")
 }
 
+func TestADigestIsPostedWithoutItsPlates(t *testing.T) {
+	r := newRig(t).start()
+	r.Join(school, ann.ID, wardens)
+	r.expect(r.ask(ben, "every day at 10:35, tell me "+whichPlate), "No answer", "!is set")
+	r.expectPrivate(r.ask(ann, "every day at 10:35, tell me "+whichPlate), "Watch 1 is set")
+	r.expectPublic(r.Command(ann, "watch", "every day at 10:40, tell me "+howWarm).Message(1), "Watch 2 is set")
+	r.heat(31)
+	check(t, r.deliver())
+	posts := r.Posts(general, 2)
+	r.expect(posts[0], "Watch 1 is due", "personal data", "!"+plate)
+	r.expect(posts[1], "Watch 2 is due", "31 °C")
+
+	r.Join(school, ann.ID)
+	r.now.Add((24 * time.Hour).Milliseconds())
+	check(t, r.deliver())
+	r.expect(r.Posts(general, 3)[2], "Watch 2 is due")
+}
+
 func TestAlertsOutlastAnOutageAndARestart(t *testing.T) {
 	r := newRig(t).start()
 	r.watch(ann)

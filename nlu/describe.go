@@ -28,7 +28,7 @@ var wordings = map[string]string{
 	"summary": "summary of @", "health": "health of the sensors: @", "catalogue": "what is measured: @",
 	"usually": "usually @", "usually_when": "when usually: @", "usually_where": "where usually: @", "alike": "places alike: @", "by": "@, by %1",
 	"forecast": "forecast of @", "estimate": "estimate of @", "watch": "watch for @", "define": "define “%1” as @",
-	"watches": "list my watches", "cancel_watch": "cancel watch %1", "cancel_watches": "cancel my watches on @", "why": "why", "help": "help",
+	"schedule": "@, %1", "watches": "list my watches", "cancel_watch": "cancel watch %1", "cancel_watches": "cancel my watches on @", "why": "why", "help": "help",
 }
 
 const wholeSite = "the site"

@@ -39,6 +39,7 @@ func newComposer(w *world, seed uint64) composer {
 		divs.TimeParam: {"now", "today", "yesterday", "past 1h", "past 20m", "today 14:10", "tomorrow", "all", "every thursday", "past 3d",
 			"every weekday 08:30-15:30 in this week", "every night", "day before", "same day week before", "this quarter", "last winter", "1963", `"lessons"`, `"no such term"`},
 		divs.DurationParam: {"10m", "1h", "24h", "1ms", "100000h"},
+		divs.ScheduleParam: {"every monday 08:00"},
 	}
 	for _, period := range w.site.Periods {
 		words[divs.TimeParam] = append(words[divs.TimeParam], `"`+period.Name+`"`)
@@ -94,6 +95,9 @@ func (c composer) program() divs.Program {
 		for len(program) < 16 {
 			var fitting []*divs.Function
 			for _, f := range divs.Functions {
+				if stack.Top() == divs.Result { // or most results would end in a schedule, and be refused
+					break
+				}
 				if next, fits := stack.Apply(f); fits && next.Top() != divs.Edit && next.Top() != divs.Pattern &&
 					!slices.Contains([]string{"forecast", "estimate"}, f.Name) {
 					weight := max(weights[f.Name], 1)
@@ -164,7 +168,7 @@ func TestAnyProgram(t *testing.T) {
 		return c.varied(must(divs.Parse(write(a.afresh(rng.Uint64()), rng.IntN(2)).text)))
 	})
 	for _, f := range divs.Functions {
-		if f.Unspoken && !answeredWith[f.Name] {
+		if f.Unspoken && !answeredWith[f.Name] && f.Name != "schedule" { // which the assistant keeps, as it does a watch
 			t.Errorf("no program with %s was answered", f.Name)
 		}
 	}

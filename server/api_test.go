@@ -108,6 +108,23 @@ func TestRequests(t *testing.T) {
 	}
 }
 
+func TestADigestIsHandedOverOnce(t *testing.T) {
+	api, now := newAPI(t, ""), time.Now()
+	api.Now = func() time.Time { return now }
+	handler := api.handler(0)
+	call(handler, "POST /v1/readings", "", `{"place": "Lab", "temperature (°C)": 21.5}`)
+	call(handler, "POST /v1/ask", "", `{"question": "send me the temperature in the lab every day at 8"}`)
+	now = now.Add(72 * time.Hour)
+	for _, want := range []int{1, 0} {
+		if err := api.Assistant.Watches().Check(t.Context(), Front, now); err != nil {
+			t.Fatal(err)
+		}
+		if got := call(handler, "POST /v1/alerts", "", "").Body.String(); strings.Count(got, "due at 08:00") != want {
+			t.Errorf("got %q, want %d digests", got, want)
+		}
+	}
+}
+
 func TestAFloodOfReadingsIsRefusedAndStarvesNoQuestion(t *testing.T) {
 	handler, refused := newAPI(t, "").handler(1), 0
 	for range 100 {

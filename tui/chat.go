@@ -92,7 +92,7 @@ func alertStyle(t *theme, kind watch.Kind) lipgloss.Style {
 	switch kind {
 	case watch.Fired:
 		return t.no
-	case watch.Cleared, watch.Resumed:
+	case watch.Cleared, watch.Resumed, watch.Digest:
 		return t.yes
 	default:
 		return t.undecided

@@ -162,7 +162,7 @@ func (m *model) writeWatches(p *page) {
 			sign, style = "?", p.undecided
 		}
 		p.write(p.accent.Render(fmt.Sprintf("%2d ", w.Number)), p.plain, w.Question)
-		p.write("   ", style, sign+" "+w.State.String())
+		p.write("   ", style, sign+" "+w.Status())
 		for _, e := range slices.Backward(m.entries) {
 			if e.alert != nil && e.alert.Watch.Number == w.Number && e.alert.Watch.Created == w.Created {
 				p.write("   ", p.quiet, fmt.Sprintf("Last alert: %s, %s", e.alert.Kind, e.alert.At.Format(momentLayout)))

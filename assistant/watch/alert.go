@@ -34,12 +34,17 @@ func (b *Board) word(ctx context.Context, w Watch, p parcel, asker plan.Asker, n
 	}
 	alert = Alert{ID: p.id, Watch: w, Kind: p.Kind, At: p.At.In(catalogue.Zone)}
 	if p.Kind != Broken {
-		if alert.Answer, err = say.Ask(ctx, b.config.Planner, w.Program, alert.At, asker); err != nil {
+		question, _, _ := w.Program.Scheduled()
+		if alert.Answer, err = say.Ask(ctx, b.config.Planner, question, alert.At, asker); err != nil {
 			return alert, false, err
 		}
 		if alert.Answer.Status != say.Answered && w.personalData && !asker.PersonalData {
 			return alert, false, nil
 		}
+	}
+	if p.Kind == Digest {
+		alert.Text = digestText(alert, p.Skipped, now.In(catalogue.Zone))
+		return alert, true, nil
 	}
 	happened, detail := string(p.Kind), alert.Answer.Text
 	switch {

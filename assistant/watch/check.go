@@ -39,6 +39,16 @@ func (b *Board) Check(ctx context.Context, front string, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	var changed []change
+	watches = slices.DeleteFunc(watches, func(w Watch) bool {
+		_, schedule, scheduled := w.Program.Scheduled()
+		if c := (change{Watch: w}); scheduled {
+			if c.fallDue(schedule, now.In(catalogue.Zone)); c.State.Seen != w.State.Seen {
+				changed = append(changed, c)
+			}
+		}
+		return scheduled
+	})
 	changes, compiled := make([]change, len(watches)), make(map[int64]*query, len(watches))
 	for i, w := range watches {
 		c := change{Watch: w, query: b.compiled[front][w.id]}
@@ -54,12 +64,9 @@ func (b *Board) Check(ctx context.Context, front string, now time.Time) error {
 	ctx, outages := source.WithOutages(ctx)
 	recent, err := b.listenForAll(ctx, changes, sensors.At(now))
 	if err != nil {
-		return err
+		return errors.Join(err, b.save(ctx, changed))
 	}
-	var (
-		changed []change
-		failure error
-	)
+	var failure error
 	for i, c := range changes {
 		if c.err == nil {
 			c.err = b.advance(ctx, &c, recent, outages, sensors.At(now))

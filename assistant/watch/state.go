@@ -20,6 +20,7 @@ const (
 	Silent  Kind = "silent"  // sensors stopped reporting
 	Resumed Kind = "resumed" // they report again
 	Broken  Kind = "broken"  // the site changed, so that the question no longer has an answer
+	Digest  Kind = "digest"  // a scheduled question fell due
 )
 
 const (
@@ -38,7 +39,7 @@ type State struct {
 	Silent []string `json:"silent,omitempty"` // the sensors that the owner knows to be silent
 	Broken string   `json:"broken,omitempty"` // why it can't run
 
-	Seen     sensors.Time `json:"seen"`    // readings up to here are dealt with
+	Seen     sensors.Time `json:"seen"`    // readings, or a schedule's times, up to here are dealt with
 	Alerted  sensors.Time `json:"alerted"` // nothing before the last alert is judged again
 	Calm     sensors.Time `json:"calm,omitempty"`
 	Cleared  sensors.Time `json:"cleared,omitempty"`
@@ -61,6 +62,7 @@ type event struct {
 	At      sensors.Time `json:"at"`
 	Sensors []string     `json:"sensors,omitempty"`
 	Cause   string       `json:"cause,omitempty"`
+	Skipped bool         `json:"skipped,omitempty"` // digests before this one were never sent
 }
 
 // observe moves the state on, and returns what the owner should hear.

@@ -169,6 +169,11 @@ func (b *Board) save(ctx context.Context, changes []change) error {
 			state, _ := json.Marshal(c.State)
 			won, err := changedRow(update.ExecContext(ctx, string(state), c.id, c.revision))
 			for i := 0; won && err == nil && i < len(c.events); i++ {
+				if c.events[i].Kind == Digest {
+					if err := supersede(ctx, tx, c.id, &c.events[i]); err != nil {
+						return err
+					}
+				}
 				text, _ := json.Marshal(c.events[i])
 				_, err = tx.ExecContext(ctx, `INSERT INTO watch_outbox (watch, event) VALUES (?, ?)`, c.id, string(text))
 			}

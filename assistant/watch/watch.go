@@ -30,7 +30,8 @@ const (
 // An Owner is a person as one front end knows them. Only that front end sees their watches.
 type Owner struct{ Front, ID string }
 
-// A Watch is a standing question.
+// A Watch is a standing question. One whose program ends in a schedule is answered at those times,
+// as a digest, and any other when its verdict changes.
 type Watch struct {
 	Owner    Owner
 	Number   int    // counts the owner's watches
@@ -90,12 +91,17 @@ func (e *QuotaError) Error() string {
 
 // Add stores a watch of which Owner, Channel, Question and Program are set, and returns it
 // complete. What holds now is its starting state, and raises no alert. The error may be a
-// *plan.Refusal, a *DuplicateError or a *QuotaError.
+// *plan.Refusal, a *DuplicateError or a *QuotaError. A scheduled question is not tried here.
 //
 // Where now is a past time that is being replayed, the caller sets Created to the real time. Checks
 // in the replay then raise alerts, but the first after Created starts afresh from there.
 func (b *Board) Add(ctx context.Context, w Watch, asker plan.Asker, now time.Time) (Watch, error) {
 	w.Created, w.personalData = max(w.Created, sensors.At(now)), asker.PersonalData
+	if _, _, ok := w.Program.Scheduled(); ok {
+		w.State.Seen = sensors.At(now)
+		err := b.insert(ctx, &w)
+		return w, err
+	}
 	catalogue, err := b.config.Catalogue()
 	if err != nil {
 		return w, err

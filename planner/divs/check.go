@@ -135,6 +135,8 @@ func (p Param) check(arg string) (err error) {
 		_, err = ParseTime(arg)
 	case p == DurationParam:
 		_, err = ParseDuration(arg)
+	case p == ScheduleParam:
+		_, err = ParseSchedule(arg)
 	case p.Choices() != nil && !slices.Contains(p.Choices(), arg):
 		err = fmt.Errorf("%q is not one of %s", arg, strings.Join(p.Choices(), ", "))
 	}

@@ -37,6 +37,7 @@ const (
 	NumberParam    Param = "number"
 	TimeParam      Param = "time"
 	DurationParam  Param = "duration"
+	ScheduleParam  Param = "schedule"
 	PartParam      Param = "part"
 	AttributeParam Param = "attribute"
 	PeriodParam    Param = "period"
@@ -178,6 +179,7 @@ var Functions = []*Function{
 	def("estimate", "Lets a trained network stand in for the exact plan.").gives(Result, Value, Truth),
 
 	def("watch", "Tells the asker whenever the verdict turns to yes.").gives(Result, Truth).keeps(Edit),
+	def("schedule", "Sends the asker the answer at each time of a schedule.").with(ScheduleParam).gives(Result, Value, Truth, Ranking, Pattern, Result).unspoken(),
 	def("watches", "Lists the asker's watches.").gives(Result, Scene),
 	def("cancel_watch", "Cancels one watch, by its number.").with(NumberParam).gives(Result, Scene),
 	def("cancel_watches", "Cancels the asker's watches on these places.").gives(Result, Places),

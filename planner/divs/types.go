@@ -27,7 +27,7 @@ const (
 	Ranking
 	Pattern
 	Edit   // changes to a conversation's last program
-	Result // an answer that nothing else takes
+	Result // an answer, which only a schedule takes
 )
 
 var types = [...]struct {
