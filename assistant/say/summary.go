@@ -54,16 +54,23 @@ func (s *speaker) movement(n *plan.Summary, row int) string {
 		return ""
 	}
 	m, now, then := n.Items[row].Head().Measure, s.Cell(plan.Ref{Node: n.Items[row]}), s.Summary.Before[row]
+	short := totalCoverage(m, then)
+	short = only(short != "", ", which was "+short)
 	switch was := format(m, then.Value); {
 	case was == format(m, now.Value):
 		return "unchanged"
 	case math.Abs(now.Value-then.Value) <= now.Accuracy()+then.Accuracy():
-		return "close to " + was + " before"
+		return "close to " + was + " before" + short
 	case now.Value > then.Value:
-		return "up from " + was
+		return "up from " + was + short
 	default:
-		return "down from " + was
+		return "down from " + was + short
 	}
+}
+
+// totalCoverage says how much of its time a total has readings for, if not all.
+func totalCoverage(m plan.Measure, c frame.Cell) string {
+	return only(m.AddsUp() && c.Coverage < allButWhole, percent(c.Coverage)+" covered")
 }
 
 // itemName names one figure of a summary, without the place and the time that they all share.
@@ -96,8 +103,10 @@ func (s *speaker) summarised(n *plan.Summary, ref plan.Ref, movement string) str
 	default:
 		band = notable(m, c.Value)
 	}
-	if !s.WindowOf(ref.Node).Moment && c.Doubt.Has(frame.Gaps) {
-		gaps = s.doubt(ref).brief
+	if !s.WindowOf(ref.Node).Moment {
+		if gaps = totalCoverage(m, c); c.Doubt.Has(frame.Gaps) && (gaps == "" || partial) {
+			gaps = s.doubt(ref).brief
+		}
 	}
 	name, text := s.itemName(n, ref), s.brief(ref)
 	if m.Unit != "" && strings.HasSuffix(name, " "+m.Unit) && name == label(m) { // "3 free spaces"

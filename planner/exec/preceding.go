@@ -37,7 +37,7 @@ func (x *run) preceding(n *plan.Summary, s *Summary) error {
 	for _, row := range s.Known {
 		item := n.Items[row]
 		m := item.Head().Measure
-		adds := m.Elapsed || m.Quantity.Kind.Accumulates() && !m.Rate
+		adds := m.AddsUp()
 		if m.Objects != nil || m.Quantity.Kind == quantity.Angle || !covered(x.Result.Cell(plan.Ref{Node: item}), adds) ||
 			adds && math.Abs(float64(earlier.Length())/float64(own.Length())-1) > unlikeLengths {
 			continue
@@ -46,7 +46,7 @@ func (x *run) preceding(n *plan.Summary, s *Summary) error {
 			return err
 		}
 		c := then.Result.Cell(plan.Ref{Node: item})
-		if !covered(c, adds) {
+		if !covered(c, adds) || adds && gapsCouldReverse(x.Result.Cell(plan.Ref{Node: item}), c) {
 			continue
 		}
 		if same, err := x.aside().sameSensors(item, own, &earlier); err != nil {
@@ -58,7 +58,21 @@ func (x *run) preceding(n *plan.Summary, s *Summary) error {
 	return nil
 }
 
-// covered reports whether a cell speaks for all of its span. Any gap leaves a total short.
+// gapsCouldReverse reports whether the lesser of two totals could reach the greater in the time that it lacks.
+func gapsCouldReverse(a, b frame.Cell) bool {
+	const busiest = 5 // how many times the higher mean rate the missing time may have run at
+	if a.Value > b.Value {
+		a, b = b, a
+	}
+	missing := 1 - a.Coverage
+	if a.Value == b.Value || a.Value < 0 { // neither is the lesser, or a total can fall
+		missing += 1 - b.Coverage
+	}
+	rate := max(math.Abs(a.Value)/a.Coverage, math.Abs(b.Value)/b.Coverage)
+	return missing > 0 && a.Value+busiest*rate*missing >= b.Value
+}
+
+// covered reports whether a cell speaks for enough of its span.
 func covered(c frame.Cell, adds bool) bool {
 	allowed := frame.Cut
 	if !adds {

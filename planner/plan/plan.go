@@ -136,3 +136,6 @@ func Walk(ref Ref, visit func(Ref) bool) {
 		}
 	}
 }
+
+// AddsUp reports whether its natural reduction is a total, which any gap leaves short.
+func (m Measure) AddsUp() bool { return m.Elapsed || m.Quantity.Kind.Accumulates() && !m.Rate }
