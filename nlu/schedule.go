@@ -16,12 +16,16 @@ type Order struct {
 
 const longestSchedule = 16 // words
 
+const unclearOrder = "I can't tell whether that is a schedule. For one, say “send me … every Monday at 8”. For past readings, ask about “Mondays”."
+
 var (
 	orderWord = regexp.MustCompile(`\d+(?:[:.]\d+)*\pL*|[\pL'’]+|[,-]`)
-	// An order's verb sends, in the first group, or only tells.
-	orderVerb  = regexp.MustCompile(`(?i)(?:\b(?:please|(?:can|could|will|would) you)[\s,]+)*\b(?:((?:send|message|dm|text) (?:me|us))|(?:tell|give|show) (?:me|us)|let (?:me|us) know)\b`)
-	orderStart = regexp.MustCompile(`(?i)^\s*(?:(?:hi|hey|hello|ok|okay|please|also|and|now|from now on|i(?:['’]d| would) like you to|i want you to)[\s,]+)*`)
-	orderEnd   = regexp.MustCompile(`(?i)(?:[\s,]+(?:please|thanks|thank you|from now on))*[\s.!?]*$`)
+	// An order's verb sends (the first group), may mean to (the second), or only tells.
+	orderVerb = regexp.MustCompile(`(?i)(?:\b(?:please|(?:can|could|will|would) you)[\s,]+)*\b(?:((?:send|message|dm|text) (?:me|us))|(let (?:me|us) know|(?:i|we)(?:['’]?d like| would like| want| need)(?: to (?:get|have|receive))?|(?:can|could) (?:i|we) (?:get|have))|(?:tell|give|show) (?:me|us))\b`)
+	// standingVerb asks to be told later, and never about the past.
+	standingVerb = regexp.MustCompile(`(?i)\b(?:(?:alert|notify|warn|ping|remind|wake|update|e-?mail) (?:me|us)|keep (?:me|us) (?:posted|updated|informed)|be (?:alerted|notified|warned|told)|(?:let (?:me|us) know|(?:message|text|dm) (?:me|us)|an? (?:alert|alarm|warning|notification|message|heads up)) (?:if|when|whenever))\b`)
+	orderStart   = regexp.MustCompile(`(?i)^\s*(?:(?:hi|hey|hello|ok|okay|please|also|and|now|from now on|i(?:['’]d| would) like you to|i want you to)[\s,]+)*`)
+	orderEnd     = regexp.MustCompile(`(?i)(?:[\s,]+(?:please|thanks|thank you|from now on))*[\s.!?]*$`)
 
 	// After one of spanWords, a recurring time is the question's own: "the mean for every Monday".
 	spanWords     = strings.Fields("for of in during over across on by than")
@@ -32,7 +36,8 @@ var (
 
 // FindOrder splits a schedule from its question. A recurring time may as well be what a question is
 // about, so it is a schedule only before an order ("every Monday, tell me…"), straight after its verb
-// with a time of day, or at the end of an order to send.
+// with a time of day, or at the end of an order to send. "Let me know" and "I'd like" send only with a
+// time of day or a word for a report.
 func FindOrder(text string) (Order, bool) {
 	if len(text) > MaxCharacters {
 		return Order{}, false
@@ -42,8 +47,13 @@ func FindOrder(text string) (Order, bool) {
 	if verb == nil {
 		return Order{}, false
 	}
-	rest, sends := text[verb[1]:], verb[2] >= 0
+	rest, sends, wishes := text[verb[1]:], verb[2] >= 0, verb[4] >= 0
+	words, at := orderWords(rest)
+	says := func(some ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(some, word) })
+	}
 	order := func(r when.Repetition, question string) (Order, bool) {
+		r, question = takeClock(r, question)
 		return Order{r, strings.Trim(question, " \t,:")}, true
 	}
 	if before, _ := orderWords(text[:verb[0]]); len(before) > 0 {
@@ -56,14 +66,20 @@ func FindOrder(text string) (Order, bool) {
 		}
 		return order(r, rest)
 	}
-	words, at := orderWords(rest)
+	if len(words) == 0 || words[0] == "if" || wishes && words[0] == "to" { // an alert, or "I'd like to know"
+		return Order{}, false
+	}
 	if r, used := leadingRepetition(words); r.Every && r.Timed && used < len(words) && (sends || words[used-1] == "," || slices.Contains(questionWords, words[used])) {
 		return order(r, rest[at[used][0]:])
 	}
-	if r, from := trailingRepetition(words); sends && from > 0 {
-		return order(r, rest[:at[from][0]])
+	if r, from := trailingRepetition(words); (sends || wishes) && from > 0 {
+		found, _ := order(r, rest[:at[from][0]])
+		if wishes && !says(reportWords...) && (!found.Timed || says("was", "were", "did")) {
+			found.Bad = unclearOrder
+		}
+		return found, true
 	}
-	if sends && len(words) > 2 && words[0] == "a" && slices.Contains(reportWords, words[2]) { // a daily summary of the gym at 7
+	if (sends || wishes) && len(words) > 2 && words[0] == "a" && slices.Contains(reportWords, words[2]) { // a daily summary of the gym at 7
 		for end := 3; end <= len(words); end++ {
 			if r, ok := when.Repeats(slices.Concat(words[1:2], words[end:])); ok && r.Every {
 				return order(r, "a summary"+rest[at[2][1]:at[end-1][1]])
@@ -71,6 +87,38 @@ func FindOrder(text string) (Order, bool) {
 		}
 	}
 	return Order{}, false
+}
+
+// AsksToBeTold reports whether the words ask for a message later, and not for an answer now.
+func AsksToBeTold(text string) bool { return standingVerb.MatchString(text) }
+
+// takeClock moves a question's only time of day to a schedule that has none. One that is part of a
+// longer time, such as "yesterday at 3pm", stays.
+func takeClock(r when.Repetition, question string) (when.Repetition, string) {
+	if r.Timed || r.Bad != "" {
+		return r, question
+	}
+	words, at := orderWords(question)
+	times, timed, rest := when.Find(words), r, question
+	for from := 0; from < len(words); from++ {
+		for to := min(len(words), from+longestSchedule); to > from; to-- {
+			with, ok := r.At(words[from:to])
+			isTime := to == len(words) && words[from] == "at" && (from == 0 || !slices.Contains([]string{"is", "was", "are"}, words[from-1]))
+			for _, m := range times {
+				if m.From < to && from < m.To {
+					isTime, ok = isTime || m.Duration == 0, ok && from <= m.From && m.To <= to
+				}
+			}
+			if !ok || !isTime {
+				continue
+			}
+			if timed.Timed {
+				return r, question
+			}
+			timed, rest, from = with, strings.TrimRight(question[:at[from][0]], " ")+question[at[to-1][1]:], to-1
+		}
+	}
+	return timed, rest
 }
 
 func orderWords(text string) (words []string, at [][]int) {

@@ -23,6 +23,23 @@ send me the noise yesterday at 3pm every day | every day 08:00 | the noise yeste
 send me the noise in room 2 every night at midnight | every day 00:00 | the noise in room 2
 send me the noise in every room weekly | every monday 08:00 | the noise in every room
 send me a daily report for the gym at 7 | every day 07:00 | a summary for the gym
+every day send me the gym temperature at 5pm | every day 17:00 | the gym temperature
+every Monday send me the gym energy use at 9am | every monday 09:00 | the gym energy use
+every evening send me the noise at 7 | every day 19:00 | the noise
+send me the noise at 17:30 in the gym every Friday | every friday 17:30 | the noise in the gym
+every day at 6pm send me the noise at 5pm | every day 18:00 | the noise at 5pm
+every day send me the noise from 9am to 5pm | every day 08:00 | the noise from 9am to 5pm
+every day send me the noise at 3pm yesterday | every day 08:00 | the noise at 3pm yesterday
+every day tell me whether the gym is at 20 degrees | every day 08:00 | whether the gym is at 20 degrees
+let me know the gym energy use every Friday at 5pm | every friday 17:00 | the gym energy use
+I'd like a summary of the gym every Monday morning | every monday 08:00 | a summary of the gym
+can I get a weekly report for the gym | every monday 08:00 | a summary for the gym
+I'd like the mean CO2 every Monday | bad
+let me know how cold it was every Monday at 8 | bad
+every morning send me the noise at 5pm | bad
+every day send me the noise at 5 | bad
+I'd like to know the mean CO2 every Monday
+let me know if the gym is cold every morning
 send me the noise every day at 5 | bad
 send me the noise every day at 25:00 | bad
 send me the noise every day at 8 and 5pm | bad

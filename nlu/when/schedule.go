@@ -14,6 +14,21 @@ type Repetition struct {
 	Bad      string // why they make no schedule, and how to write one
 	Every    bool   // they have "every" or the like, and not just a plural: "on Mondays"
 	Timed    bool   // they give the time of day
+	words    []string
+}
+
+// At returns the repetition with a time of day, if the words are one and nothing else.
+func (r Repetition) At(clock []string) (Repetition, bool) {
+	s, alone := &sentence{}, &repetition{every: true}
+	for _, word := range clock {
+		s.words = append(s.words, cmp.Or(spellings[word], word))
+	}
+	for i, end := 0, 0; i < len(clock); i = end {
+		if end = s.dueAt(alone, i); end == i {
+			return r, false
+		}
+	}
+	return Repeats(slices.Concat(r.words, clock))
 }
 
 // BadSchedule says which schedules there are.
@@ -53,7 +68,7 @@ func Repeats(words []string) (Repetition, bool) {
 	if !r.every && !r.plural || r.days == nil && r.unit+r.part == "" || r.once && r.unit != "week" {
 		return Repetition{}, false
 	}
-	found := Repetition{Every: r.every, Timed: r.clocks != nil}
+	found := Repetition{Every: r.every, Timed: r.clocks != nil, words: words}
 	found.Schedule, found.Bad = r.schedule()
 	return found, true
 }
@@ -158,6 +173,9 @@ func (r *repetition) schedule() (divs.Schedule, string) {
 		at := r.clocks[0].settle(r.part)
 		if at.form < likely && at.seconds >= 7*3600 { // as 8:00 is
 			at.form = likely
+		}
+		if late := at.seconds > 12*3600; r.part == "morning" && late || (r.part == "afternoon" || r.part == "evening") && !late && at.seconds%(12*3600) > 0 {
+			return divs.Schedule{}, BadSchedule
 		}
 		var bad string
 		if clock, bad = (hours{count: 1, start: at, text: "That time"}).notation(point{}); bad != "" {
