@@ -124,6 +124,7 @@ type exchange struct {
 	site     *view
 	memory   *memory
 	question string // the asker's words, where they make sense alone
+	named    naming // the watches that they name
 }
 
 // take runs one turn of a conversation. Turns of the same conversation wait for each other.
@@ -138,7 +139,7 @@ func (a *Assistant) take(turn Turn, question string, answer func(*exchange) (Rep
 		return Reply{}, err
 	}
 	turn.Now = turn.Now.In(site.Zone)
-	e := &exchange{a, turn, site, a.conversations.of(turn), question}
+	e := &exchange{a, turn, site, a.conversations.of(turn), question, naming{}}
 	e.memory.Lock()
 	defer e.memory.Unlock()
 	if reply, err = answer(e); err != nil {
@@ -204,6 +205,9 @@ func (e *exchange) ask(ctx context.Context) (Reply, error) {
 	understood, err := e.parse(e.question, e.memory.program)
 	if err != nil {
 		return Reply{}, err
+	}
+	if reply, ok, err := e.aboutWatches(ctx, understood); ok {
+		return reply, err
 	}
 	return e.act(ctx, understood)
 }

@@ -1,6 +1,7 @@
 package assistant
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,6 +62,8 @@ func (e *exchange) store(ctx context.Context, program divs.Program, answer say.A
 		return e.refuse(fmt.Sprintf("This site has %d watches, the most that it can keep. Someone has to cancel one first.", quota.Limit)), nil
 	case errors.As(err, &quota):
 		return e.refuse(fmt.Sprintf("You have %s, which is the limit here. Say “my watches”, and cancel one first.", say.Counted(quota.Limit, "watch"))), nil
+	case errors.Is(err, watch.ErrSpansHistory):
+		return e.refuseTimedAlert(), nil
 	case err != nil:
 		return Reply{}, err
 	default:
@@ -71,12 +74,22 @@ func (e *exchange) store(ctx context.Context, program divs.Program, answer say.A
 	return reply, nil
 }
 
+func (e *exchange) refuseTimedAlert() Reply {
+	return e.refuse("Nothing is set: an alert can't keep to a recurring time, or look back over all time. Leave the time out, as in “" +
+		e.site.exampleWatch() + "”, or ask for a schedule: “send me … every weekday at 7am”.")
+}
+
+// listWatches lists those of the kind that was named.
 func (e *exchange) listWatches(ctx context.Context) (Reply, error) {
-	watches, err := e.watches.List(ctx, e.owner())
+	all, err := e.watches.List(ctx, e.owner())
+	watches := slices.DeleteFunc(slices.Clone(all), e.named.excludes)
+	if len(watches) == 0 && len(all) > 0 {
+		return answered("You have no " + e.named.kind + "s. Your watches are:" + watchLines(all)), nil
+	}
 	if len(watches) == 0 {
 		return answered("You have no watches. To set one, say something like “" + e.site.exampleWatch() + "”."), err
 	}
-	return answered(fmt.Sprintf("You have %s. To end one, say “cancel watch %d”.%s", say.Counted(len(watches), "watch"), watches[0].Number, watchLines(watches))), nil
+	return answered(fmt.Sprintf("You have %s. To end one, say “cancel watch %d”.%s", say.Counted(len(watches), cmp.Or(e.named.kind, "watch")), watches[0].Number, watchLines(watches))), nil
 }
 
 func watchLines(watches []watch.Watch) (lines string) {
@@ -94,6 +107,8 @@ func (e *exchange) cancelWatch(ctx context.Context, number string) (Reply, error
 		return e.refuse("You have no watches to cancel."), err
 	case i < 0:
 		return e.refuse("You have no watch " + number + ". Yours are:" + watchLines(watches)), nil
+	case e.named.excludes(watches[i]):
+		return e.refuse("You have no " + e.named.kind + " " + number + ". To end that watch, say “cancel watch " + number + "”:" + watchLines(watches[i:i+1])), nil
 	}
 	return e.cancel(ctx, watches[i:i+1])
 }
@@ -112,16 +127,29 @@ func (e *exchange) cancelWatches(ctx context.Context, places divs.Program) (Repl
 				wanted[place.Name] = true
 			}
 		case call.Name != divs.Fork && call.Name != divs.Union:
-			return e.refuse("I can't tell which watches those are. Cancel them by number:" + watchLines(watches)), nil
+			return e.askForNumber(ctx)
 		}
 	}
 	chosen := slices.DeleteFunc(slices.Clone(watches), func(w watch.Watch) bool {
-		return len(places) > 0 && !slices.ContainsFunc(w.Program, func(c divs.Call) bool { return c.Name == "filter_location" && wanted[c.Args[0]] })
+		return e.named.excludes(w) || len(places) > 0 && !slices.ContainsFunc(w.Program, func(c divs.Call) bool { return c.Name == "filter_location" && wanted[c.Args[0]] })
 	})
-	if len(chosen) == 0 {
+	switch {
+	case len(chosen) == 0 && e.named.kind != "":
+		return e.refuse("You have no such " + e.named.kind + ". Your watches are:" + watchLines(watches)), nil
+	case len(chosen) == 0:
 		return e.refuse("None of your watches names that place. Yours are:" + watchLines(watches)), nil
+	case len(chosen) > 1 && e.named.one:
+		return e.askForNumber(ctx)
 	}
 	return e.cancel(ctx, chosen)
+}
+
+func (e *exchange) askForNumber(ctx context.Context) (Reply, error) {
+	watches, err := e.watches.List(ctx, e.owner())
+	if len(watches) == 0 {
+		return e.refuse("You have no watches."), err
+	}
+	return e.refuse(fmt.Sprintf("I can't tell what to cancel, if anything, so nothing is. Cancel by number, as in “cancel watch %d”:%s", watches[0].Number, watchLines(watches))), nil
 }
 
 // cancel repeats each question, so that one cancelled by mistake can be asked again.

@@ -5,6 +5,7 @@ package planner
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -109,6 +110,18 @@ func (s *Standing) Verdict(ctx context.Context, now time.Time) (frame.Verdict, e
 	}
 	cell, err := s.planner.Cell(ctx, b.root, b.site, now)
 	return cell.Verdict(), err
+}
+
+// SpansHistory reports whether the verdict asks what ever or always held over a time with no start.
+// Once the past has decided that, no reading changes it.
+func (s *Standing) SpansHistory() bool { return spansHistory(s.bound.Load().root) }
+
+func spansHistory(n plan.Node) bool {
+	h := n.Head()
+	if _, ok := n.(*plan.Quantify); ok && h.Form == plan.Cells && slices.ContainsFunc(h.When.Times, plan.Time.Unbounded) {
+		return true
+	}
+	return h.Truth && slices.ContainsFunc(n.Inputs(), spansHistory)
 }
 
 // Sensors returns the IDs of the sensors that the verdict rests on, as last bound.

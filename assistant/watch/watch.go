@@ -9,6 +9,7 @@ package watch
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -26,6 +27,9 @@ const (
 	DefaultQuota = 25
 	SiteQuota    = 10_000
 )
+
+// ErrSpansHistory refuses a watch whose verdict is about all of the past.
+var ErrSpansHistory = errors.New("the watch's time has no start")
 
 // An Owner is a person as one front end knows them. Only that front end sees their watches.
 type Owner struct{ Front, ID string }
@@ -109,6 +113,9 @@ func (b *Board) Add(ctx context.Context, w Watch, asker plan.Asker, now time.Tim
 	q, err := b.compile(w, catalogue)
 	if err != nil {
 		return w, err
+	}
+	if q.standing.SpansHistory() { // not in compile, which stored watches go through too
+		return w, ErrSpansHistory
 	}
 	if err := b.start(ctx, &w.State, q, sensors.At(now)); err != nil {
 		return w, err
