@@ -158,6 +158,10 @@ func (s *speaker) unsettled(ref plan.Ref, c frame.Cell) (why doubt, found bool) 
 			if lacks = n.Lacks; n.Basis != nil && c.Doubt.Has(frame.NoHistory) {
 				why, found = tooNew(n), true
 			}
+		case *plan.Usual:
+			if c.Doubt.Has(frame.NoHistory) {
+				why, found = doubt{"there is too little history to say what is usual then", "too little history", enoughHistory}, true
+			}
 		case *plan.Compare:
 			lacks = n.Lacks
 		case *plan.Rank:
@@ -216,6 +220,9 @@ func (s *speaker) pairDoubt(sides []plan.Ref) doubt {
 	side := sides[0]
 	if a, b := s.Cell(sides[0]), s.Cell(sides[1]); !a.Lacking() && (b.Lacking() || b.High-b.Low > a.High-a.Low) {
 		side = sides[1]
+	}
+	if usualBeneath(side.Node) != nil && !s.Cell(side).Known() {
+		return s.doubt(side)
 	}
 	if !s.Cell(side).Known() {
 		return s.doubt(side).about(s.noun(side))

@@ -70,6 +70,9 @@ func (s *speaker) question(ref plan.Ref) string {
 
 // bare is a noun without its article.
 func (s *speaker) bare(m mention) string {
+	if n := usualBeneath(m.Node); n != nil { // what it is set against has the time
+		return usualNoun(n)
+	}
 	when, m := s.dating(m)
 	return phrase(s.undated(m), when)
 }

@@ -12,8 +12,13 @@ import (
 )
 
 var overviewRemarks = map[plan.Code]string{
-	plan.NoSensors:      "There are no sensors %s.",
-	plan.DetectsNothing: "The cameras %s detect nothing yet.",
+	plan.NoSensors:        "There are no sensors %s.",
+	plan.DetectsNothing:   "The cameras %s detect nothing yet.",
+	plan.NothingUsual:     "I don't learn what is usual for cameras or for directions.",
+	plan.NoUsualRange:     "I learn no usual range for %s. Ask whether anything was unusual there.",
+	plan.UsualIsDaily:     "I can set at most a day against what is usual. Ask about one day, or for the share of the time that it was so.",
+	plan.NotMeasured:      "I learn what is usual only for what sensors measure, as they measure it. Ask about a place, or one of its quantities.",
+	plan.TooLongToExamine: "That is too much to look through for anything unusual. Ask about a shorter time, or fewer places.",
 }
 
 // maxCatalogued is how many places a catalogue names.
@@ -60,7 +65,7 @@ func (s *speaker) health(n *plan.Health) Answer {
 	default:
 		answer.Verdict, answer.Number = frame.Undecided, nil
 	}
-	answer.conclude(only(len(h.Unreachable) > 0, "Undecided: "+s.faults(n, h.Unreachable)+"."), footnotes(&n.Header))
+	answer.conclude(s.ailments(n), only(len(h.Unreachable) > 0, "Undecided: "+s.faults(n, h.Unreachable)+"."), footnotes(&n.Header))
 	s.listSensors(&answer.Evidence, peak{})
 	return answer
 }

@@ -74,6 +74,8 @@ func (s *speaker) answer(root plan.Node) Answer {
 		return s.summary(n)
 	case *plan.Health:
 		return s.health(n)
+	case *plan.Unusual:
+		return s.unusual(n)
 	case *plan.Catalogue:
 		return s.catalogue(n)
 	}

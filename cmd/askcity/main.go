@@ -50,7 +50,7 @@ func rootCommand() *cobra.Command {
 		askCommand(), chatCommand(), runCommand(),
 		importCommand(), exportCommand(), listenCommand(),
 		serveCommand(), botCommand(), nodesCommand(),
-		larsCommand(), patternsCommand(), conceptsCommand(), forecastCommand(), estimateCommand(),
+		larsCommand(), unusualCommand(), patternsCommand(), conceptsCommand(), forecastCommand(), estimateCommand(),
 		datasetCommand(), trainCommand(), evalCommand(),
 	)
 	return asChat(root)

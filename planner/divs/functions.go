@@ -109,6 +109,10 @@ var Functions = []*Function{
 	def("equals", "Is it an amount, to the precision that the amount is written in?").with(AmountParam).tests().keeps(Edit),
 	def("between", "Is it between two amounts, both included?").with(AmountParam, AmountParam).tests().keeps(Edit),
 	def("is", "Is it in a named band or state, such as stuffy or open?").with(BandParam).tests().keeps(Edit),
+	def("above_usual", "Is it above its usual range for the hour and the kind of day? Over a span, is its mean?").gives(Condition, Series).unspoken(),
+	def("below_usual", "Is it below its usual range for the hour and the kind of day? Over a span, is its mean?").gives(Condition, Series).unspoken(),
+	def("unusually_high", "Is it so far above its usual range as to be an event?").gives(Condition, Series).unspoken(),
+	def("unusually_low", "Is it so far below its usual range as to be an event?").gives(Condition, Series).unspoken(),
 	def("rising", "Is it going up?").gives(Truth, Series).keeps(Edit),
 	def("falling", "Is it going down?").gives(Truth, Series).keeps(Edit),
 	def("trend", "Which way it is going, and how fast.").gives(Result, Series).keeps(Edit),
@@ -166,7 +170,8 @@ var Functions = []*Function{
 	def("query", "An attribute of the object, or of each object.").with(AttributeParam).gives(Result, Object, Objects),
 
 	def("summary", "The state of each quantity of a place.").gives(Result, Places),
-	def("health", "Which sensors report, and which are silent.").gives(Result, Places, Series),
+	def("health", "Which sensors report, and which are silent, stuck or low on battery.").gives(Result, Places, Series),
+	def("unusual", "Was anything unusual, by each sensor's own history? Lists the events.").gives(Result, Places, Series).unspoken(),
 	def("catalogue", "The places, and what each measures.").gives(Result, Places, Series),
 
 	def("usually", "Does it usually hold, in these places and times?").gives(Pattern, Condition),

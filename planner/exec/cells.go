@@ -35,6 +35,11 @@ func (x *run) evaluate(n plan.Node, at sensors.Time) (*frame.Frame, error) {
 		return x.lineAt(n, at)
 	case *plan.Sustained, *plan.Cost, *plan.RuleSensor:
 		return x.lineAt(n, at)
+	case *plan.Usual:
+		if n.Form == plan.Cells {
+			return x.usualMean(n)
+		}
+		return x.lineAt(n, at)
 	case *plan.Virtual:
 		return x.asOf(at).frame(n.Input, at)
 	case *plan.At:

@@ -51,6 +51,7 @@ type Result struct {
 	Commonest *Commonest
 	Summary   *Summary
 	Health    *Health
+	Unusual   *Unusual
 
 	run   *run
 	mu    sync.Mutex
@@ -170,6 +171,8 @@ func (x *run) answer(root plan.Node) error {
 		return x.summary(n)
 	case *plan.Health:
 		return x.health(n)
+	case *plan.Unusual:
+		return x.unusual(n)
 	case *plan.Catalogue:
 		return x.catalogue(n)
 	}

@@ -189,6 +189,8 @@ func (x *run) lines(n plan.Node, q query) ([]frame.Line, error) {
 		return x.zipLines(&n.Pair, q, func(_ int, a, truth frame.Line) frame.Line { return frame.Mask(a, truth) })
 	case *plan.Rolling:
 		return x.roll(n, q)
+	case *plan.Usual:
+		return x.usualLines(n, q)
 	case *plan.Cost:
 		return x.cost(n, q)
 	case *plan.Test:

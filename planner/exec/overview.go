@@ -18,7 +18,18 @@ type Summary struct {
 }
 
 // A Health splits sensors, by row, by whether they report. Of a time to come, none is in any list.
-type Health struct{ Reporting, Silent, Unreachable []int }
+type Health struct {
+	Reporting, Silent, Unreachable []int
+	// Of those that report, as they were at the end of the time:
+	Stuck      []Event
+	LowBattery []Battery
+}
+
+// A Battery is the charge that a row's sensor last gave.
+type Battery struct {
+	Row   int
+	Level float64
+}
 
 func (x *run) summary(n *plan.Summary) error {
 	var group errgroup.Group
@@ -79,6 +90,9 @@ func (x *run) health(n *plan.Health) error {
 		default:
 			h.Silent = append(h.Silent, row)
 		}
+	}
+	if err := x.ailing(read, w.Parts[len(w.Parts)-1].End); err != nil {
+		return err
 	}
 	// Each row is a sensor of its own, so only those that are listed need gathering.
 	rows := slices.Concat(h.Silent, h.Unreachable, h.Reporting)

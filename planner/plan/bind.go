@@ -111,6 +111,8 @@ func (b *binder) answer(n *divs.Node) (Node, error) {
 		return b.summary(n)
 	case "health":
 		return b.health(n)
+	case "unusual":
+		return b.unusual(n)
 	case "catalogue":
 		return b.catalogue(n)
 	}

@@ -6,6 +6,7 @@ import (
 	"askcity/planner/divs"
 	"askcity/planner/frame"
 	"askcity/planner/source"
+	"askcity/sensors"
 	"askcity/sensors/quantity"
 )
 
@@ -92,18 +93,22 @@ func (b *binder) catalogue(n *divs.Node) (Node, error) {
 	return c, nil
 }
 
-func (b *binder) health(n *divs.Node) (Node, error) {
-	h, label, err := b.inventory(n)
-	if err != nil {
-		return nil, err
-	}
-	all := h.Sensors()
+// eachSensor reads some sensors as they are, with a row for each.
+func eachSensor(h Header, all []*sensors.Sensor) *Read {
 	read := &Read{Header: h.above(nil), IDs: make([]string, len(all)), Conversions: slices.Repeat([]frame.Linear{frame.Same}, len(all))}
 	read.Rows, read.Measure = make([]Row, len(all)), Measure{}
 	for i, sensor := range all {
 		read.IDs[i], read.Rows[i] = sensor.ID, Row{Name: sensor.Place, Where: Where{Place: sensor.Place, Part: sensor.Part}, Sensors: all[i : i+1 : i+1]}
 	}
-	health := &Health{over(n, read), label}
+	return read
+}
+
+func (b *binder) health(n *divs.Node) (Node, error) {
+	h, label, err := b.inventory(n)
+	if err != nil {
+		return nil, err
+	}
+	health := &Health{over(n, eachSensor(h, h.Sensors())), label}
 	if health.Form = Cells; len(h.When.Except) > 0 {
 		health.When = h.When.or(Today)
 	}

@@ -81,6 +81,8 @@ func (b *binder) truth(n *divs.Node, in setting) (Node, error) {
 	switch in.universal = in.universal && n.Name == "and"; n.Name {
 	case "above", "below", "at_least", "at_most", "equals", "between", "is":
 		return b.threshold(n, in)
+	case "above_usual", "below_usual", "unusually_high", "unusually_low":
+		return b.againstUsual(n, in)
 	case "exists":
 		return b.exists(n, in)
 	case "rising", "falling":
