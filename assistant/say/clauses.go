@@ -64,6 +64,9 @@ func (s *speaker) undatedClause(m mention, tense mood) string {
 		return phrase(s.clause(first, tense)+", counting only while", s.clause(second, mood{past: tense.past})+only(m.dated, ","))
 	case *plan.Compare:
 		first, second := m.sides(&n.Pair)
+		if usualBeneath(n.Second) != nil { // the row may stand for all of a place's sensors
+			first.where = m.where
+		}
 		return phrase("the", s.bare(first), tense.be(pluralAt(n.First)), relation(n), "the", s.bare(second), s.nowBeside(n))
 	}
 	return s.clause(m.into(m.Node.Inputs()[0]), tense)

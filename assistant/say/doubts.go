@@ -256,9 +256,12 @@ func (s *speaker) sweepDoubt(n *plan.Sweep, ref plan.Ref, c frame.Cell) (doubt, 
 	switch {
 	case n.Rule == plan.Agree && c.Doubt.Has(frame.Split) && len(split.Order) > 0 && !c.Doubt.Has(frame.Unreachable): // and not just those of a mask
 		in, heard := len(split.Winners), len(split.Order)
-		f, _ := s.agreed(n, ref)
+		detail := ". It holds at " + s.listed(n.Input, split.Winners)
+		if f, test := s.agreed(n, ref); test != nil {
+			detail = phrase(". It", s.mood(n).be(false), f.brief, bracketed(f.remark))
+		}
 		return doubt{
-			phrase(fmt.Sprintf("its sensors disagree, with %d for and %d against. It", in, heard-in), s.mood(n).be(false), f.brief, bracketed(f.remark)) + ". " + addOneVerdict,
+			fmt.Sprintf("its sensors disagree, with %d for and %d against", in, heard-in) + detail + ". " + addOneVerdict,
 			fmt.Sprintf("%d of %d sensors", in, heard), addOneVerdict + ".",
 		}, true
 	case len(split.Open) == 0:

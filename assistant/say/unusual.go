@@ -15,8 +15,11 @@ import (
 	"askcity/sensors/quantity"
 )
 
-// maxEvents is how many events an answer words.
-const maxEvents = 5
+// How many events an answer words, and how many gaps, sensors or places it names in passing.
+const (
+	maxEvents = 5
+	maxAsides = 3
+)
 
 var enoughHistory = counted(usual.LeastDays, "day") + " of earlier readings, two of them on the same kind of day."
 
@@ -49,10 +52,18 @@ func (s *speaker) unusual(n *plan.Unusual) Answer {
 		answer.Text += only(len(u.Events) > maxEvents, "\n  And "+number(float64(len(u.Events)-maxEvents))+" more.")
 	case frame.No:
 		answer.Text = "No. " + sentence(phrase("nothing was unusual", setting)+", going by "+counted(len(u.Judged), "sensor"))
+		if len(u.Gaps) > 0 {
+			gaps := make([]string, min(len(u.Gaps), maxAsides))
+			for i := range gaps {
+				gaps[i] = s.outage(u.Gaps[i])
+			}
+			more := len(u.Gaps) - len(gaps)
+			answer.Text += " But " + joined("; ", strings.Join(gaps, "; "), only(more > 0, "and so on for "+counted(more, "shorter gap"))) + "."
+		}
 	default:
 		why := doubt{clause: unjudged}
 		if unjudged == "" {
-			why.clause = cmp.Or(only(w.Future, "that is still to come"), "no such time has passed")
+			why.clause = cmp.Or(only(w.Future, "that is still to come"), only(len(u.Dead) > 0, "there are no readings then"), only(len(u.Unborn) > 0, "there were no readings yet"), "no such time has passed")
 		} else if len(u.TooNew) > 0 {
 			why.needs = enoughHistory
 		}
@@ -66,6 +77,11 @@ func (s *speaker) unusual(n *plan.Unusual) Answer {
 	if unjudged != "" {
 		answer.conclude("Undecided: " + unjudged + ".")
 	}
+	if len(u.Dead) > 0 {
+		answer.conclude("Long silent, and left out: " + listOf(len(u.Dead), maxNamed, func(i int) string {
+			return tagged(s.sensorNoun(u.Dead[i].Sensor), s.since(u.Dead[i].Start))
+		}) + ".")
+	}
 	answer.conclude(s.namedTimes(n), footnotes(&n.Header))
 	s.listSensors(&answer.Evidence, peak{})
 	return answer
@@ -74,10 +90,11 @@ func (s *speaker) unusual(n *plan.Unusual) Answer {
 // unjudged says which sensors could not be judged, and why.
 func (s *speaker) unjudged(n *plan.Unusual) string {
 	some := func(rows []int, one, many string) string {
-		if len(rows) == 1 {
-			return s.sensorNoun(n.Rows[rows[0]].Sensors[0]) + " " + one
+		if len(rows) > maxAsides {
+			return counted(len(rows), "sensor") + " " + many
 		}
-		return only(len(rows) > 0, counted(len(rows), "sensor")+" "+many)
+		names := listOf(len(rows), maxAsides, func(i int) string { return s.sensorNoun(n.Rows[rows[i]].Sensors[0]) })
+		return only(len(rows) > 0, names+" "+cmp.Or(only(len(rows) == 1, one), many))
 	}
 	u := s.Unusual
 	return joined("; ", some(u.Unreachable, "can't be reached", "can't be reached"),
@@ -95,13 +112,16 @@ func unusualRegions(n *plan.Unusual, u *exec.Unusual) *Regions {
 		}
 		return places
 	}
-	rows := make([]int, len(u.Events))
-	for i, e := range u.Events {
-		rows[i] = e.Row
+	rowsOf := func(events []exec.Event) (rows []int) {
+		for _, e := range events {
+			rows = append(rows, e.Row)
+		}
+		return rows
 	}
-	regions := &Regions{Yes: place(rows)}
+	regions := &Regions{Yes: place(rowsOf(u.BySensor()))}
 	regions.Undecided = place(slices.Concat(u.Unreachable, u.Unread, u.TooNew))
 	regions.No = place(u.Judged)
+	regions.Undecided = append(regions.Undecided, place(rowsOf(u.Dead))...)
 	return regions
 }
 
@@ -124,7 +144,7 @@ func (s *speaker) event(e exec.Event) string {
 	usually := phrase(cmp.Or(only(e.Empty, "with nobody there"), "at that hour"), cmp.Or(only(isPlural(q.Label), "they are"), "it is"), "usually")
 	switch {
 	case e.Kind == usual.Silent:
-		return sentence(phrase(noun, "gave no readings", when))
+		return sentence(s.outage(e))
 	case e.Kind == usual.Stuck:
 		return sentence(phrase(noun, be, "stuck at", amount(e.Reading.Value, e.Sensor.Unit), when))
 	case e.Kind == usual.Jump:
@@ -143,12 +163,32 @@ func (s *speaker) event(e exec.Event) string {
 		return sentence(phrase(noun, be, on, "more than usual", when, empty) + "; " + phrase(usually, expected))
 	}
 	reach := cmp.Or(only(e.Mean, "averaging"), only(e.Kind == usual.High, "reaching"), "falling to")
+	var further string
+	if !e.Mean && value(e.Extreme) != value(e.Reading.Value) {
+		further, reach = phrase(reach, value(e.Extreme))+", ", "with"
+	}
 	at := s.momentNear(max(e.Reading.Time, e.Start), e.Start)
 	if e.Mean {
 		at = "in the hour from " + s.clockNear(frame.Hour.Around(max(e.Reading.Time, e.Start), s.Now.Location()).Start, e.Start)
 	}
-	return sentence(phrase(noun, be, string(e.Kind), when, empty) + ", " + phrase(reach, value(e.Reading.Value), at) +
+	return sentence(phrase(noun, be, string(e.Kind), when, empty) + ", " + further + phrase(reach, value(e.Reading.Value), at) +
 		"; " + phrase(usually, expected))
+}
+
+// outage says who gave no readings, and when.
+func (s *speaker) outage(e exec.Event) string {
+	who := s.sensorNoun(e.Sensor)
+	if e.Shared != nil {
+		var places []string
+		for _, each := range e.Shared {
+			places = append(places, each.Sensor.Place)
+		}
+		slices.Sort(places)
+		places = slices.Compact(places)
+		who = counted(len(e.Shared), "sensor") + " at " + cmp.Or(only(len(places) > maxAsides, counted(len(places), "place")),
+			listOf(len(places), maxAsides, func(i int) string { return places[i] }))
+	}
+	return phrase(who, "gave no readings", s.stretch(e.Span))
 }
 
 // perWords says what an event's amounts are for.
@@ -174,7 +214,7 @@ func (s *speaker) eventTable() *Table {
 	for name := range strings.SplitSeq("place,quantity,kind,start,end,unit,value,usual low,usual high,score", ",") {
 		table.Columns = append(table.Columns, Column{Name: name})
 	}
-	for _, e := range s.Unusual.Events {
+	for _, e := range s.Unusual.BySensor() {
 		start, end := s.in(e.Start).Format(time.RFC3339), s.in(e.End).Format(time.RFC3339)
 		table.Rows = append(table.Rows, Row{
 			Labels: []string{e.Sensor.Place, e.Sensor.Quantity, string(e.Kind), start, end, EventUnit(s.Site, e)},

@@ -162,6 +162,10 @@ func (s *speaker) sweepFinding(n *plan.Sweep, ref plan.Ref) string {
 		return s.finding(plan.Ref{Node: n.Input, Row: members[0]})
 	}
 	split := s.Split(n.Input, members)
+	if !n.Asked && n.Rule == plan.Agree {
+		so := s.clause(mentionOf(ref), mood{s.mood(n).past, s.Cell(ref).Verdict() == frame.No})
+		return sentence(so + ", going by " + someOfAll(len(split.Order), len(members), "sensor") + ": " + s.listed(n.Input, split.Order))
+	}
 	text := phrase(s.claim(plan.Ref{Node: n.Input, Row: anyPlace}), "at", someOfAll(len(split.Winners), len(members), "place"), whereOf(ref))
 	switch verdict := s.Cell(ref).Verdict(); {
 	case n.Rule == plan.Any && verdict == frame.Yes:

@@ -103,7 +103,7 @@ type eventJSON struct {
 
 func printEvents(out *json.Encoder, result *exec.Result) error {
 	zone := result.Now.Location()
-	for _, e := range result.Unusual.Events {
+	for _, e := range result.Unusual.BySensor() {
 		start, end := e.Start.In(zone).Format(time.RFC3339), e.End.In(zone).Format(time.RFC3339)
 		if err := out.Encode(eventJSON{e.Sensor.Place, e.Sensor.Quantity, start, end, string(e.Kind), e.Sensor.ID, e.Score, say.Event(result, e)}); err != nil {
 			return err

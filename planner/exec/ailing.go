@@ -2,6 +2,7 @@ package exec
 
 import (
 	"slices"
+	"time"
 
 	"askcity/planner/plan"
 	"askcity/planner/source"
@@ -44,8 +45,8 @@ func (x *run) ailing(read *plan.Read, at sensors.Time) error {
 	past, stuck := x.history(w), make([]Event, len(flat))
 	err = past.each(flat, func(i int, hours []usual.Hour) {
 		for _, e := range past.Sticks(seriesOf(flat[i], quantities[flat[i].Quantity], hours)) {
-			if e.End == at {
-				stuck[i] = Event{e, rows[i], flat[i]}
+			if e.End > at.Add(-time.Hour) {
+				stuck[i] = Event{Event: e, Row: rows[i], Sensor: flat[i]}
 			}
 		}
 	})

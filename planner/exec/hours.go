@@ -55,7 +55,7 @@ func (h *history) each(all []*sensors.Sensor, visit func(i int, hours []usual.Ho
 				continue
 			}
 			for i := range hours {
-				hours[i] = hourOf(&result.Tallies[i])
+				hours[i] = hourOf(&result.Tallies[i], h.axis.Stretches[i].Span)
 			}
 			visit(batches[b][k], hours)
 		}
@@ -79,17 +79,30 @@ func (h *history) tallies(all []*sensors.Sensor, batch []int) ([]source.Result, 
 	r.Span.End++ // for the reading that ends the last step
 	results, err := h.x.fetch(r)
 	if err == nil && results[0].Unreachable == "" {
+		taken := make([]sensors.Time, len(results[0].Pieces))
+		for i, p := range results[0].Pieces {
+			taken[i] = p.Time
+		}
 		rates := frame.MeterSteps(results[0].Pieces, true, nil).Clip(h.axis.Span)
 		results[0].Tallies = make([]frame.Tally, len(h.axis.Buckets))
 		h.axis.Fold(results[0].Tallies, frame.Want{}, h.axis.Span, rates.Pieces)
+		for i := range results[0].Tallies { // a rate is dated by the reading that starts its step, and not the one that ends it
+			t := &results[0].Tallies[i]
+			if k, _ := slices.BinarySearch(taken, t.Reached-t.OpenGap+1); k > 0 {
+				t.Last.Time = taken[k-1]
+			}
+		}
 	}
 	return results, err
 }
 
-func hourOf(t *frame.Tally) usual.Hour {
+func hourOf(t *frame.Tally, hour sensors.Span) usual.Hour {
 	h := usual.Unread
 	if t.Count > 0 {
-		h.Min, h.Max = t.Min, t.Max
+		h.Min, h.Max, h.Last = t.Min, t.Max, t.Last.Time
+		h.Seen = sensors.Span{Start: max(hour.Start, t.First.Time), End: hour.End - t.OpenGap}
+		h.Seen.Start = min(h.Seen.Start, h.Seen.End-t.Covered) // an amount is dated by the end of its time
+		h.Holes = h.Seen.End - h.Seen.Start - t.Covered
 	}
 	if 2*t.Covered >= millis(frame.Hour.Length()) {
 		h.Mean = t.Integral / float64(t.Covered)
@@ -103,6 +116,7 @@ func seriesOf(s *sensors.Sensor, q quantity.Quantity, hours []usual.Hour) *usual
 		Hours: hours, Closeness: s.Accuracy,
 		Drains: q.Name == battery,
 		Moves:  q.Kind == quantity.Gauge && q.Name != battery,
+		People: q.Family == "occupancy" && q.Kind != quantity.State,
 		Use:    q.Name == "lights" || q.Family == "water",
 	}
 	if closeness, err := q.ConvertDifference(q.Closeness, q.Unit, s.Unit); err == nil {

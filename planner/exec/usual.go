@@ -52,7 +52,7 @@ func (x *run) usualLines(n *plan.Usual, q query) (lines []frame.Line, err error)
 	hours := make([]usual.Hour, len(h.axis.Buckets))
 	err = x.fold(n.Input, q.rows, h.axis, false, func(tallies []frame.Tally, doubt frame.Doubt) {
 		for i := range hours {
-			hours[i] = hourOf(&tallies[i])
+			hours[i] = hourOf(&tallies[i], h.axis.Stretches[i].Span)
 		}
 		line := frame.Line{Doubt: doubt}
 		for i, limit := range h.Limits(&usual.Series{Hours: hours, Closeness: n.Measure.Closeness()}, n.Top, bar) {

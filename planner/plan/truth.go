@@ -152,7 +152,7 @@ func (b *binder) sweep(n *divs.Node, in setting) (Node, error) {
 	if inner.grouping, inner.sweep = byHolder, AnyHeard; n.Name == "everywhere" {
 		s.Rule, inner.sweep, inner.universal = All, AllHeard, true
 	}
-	if !slices.Contains([]string{"above", "below", "at_least", "at_most", "equals", "between", "is"}, n.Inputs[0].Name) {
+	if !slices.Contains([]string{"above", "below", "at_least", "at_most", "equals", "between", "is", "above_usual", "below_usual", "unusually_high", "unusually_low"}, n.Inputs[0].Name) {
 		inner.sweep = ""
 	}
 	input, err := b.truth(n.Inputs[0], inner)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"strings"
 
 	"askcity/planner/divs"
@@ -42,6 +43,10 @@ func (b *binder) againstUsual(n *divs.Node, in setting) (Node, error) {
 	case h.When.clash:
 		return nil, Refuse(ClashingTimes)
 	}
+	blend, separate := sides[0].(*Blend)
+	if separate = separate && blend.Separate; separate { // each sensor has a range and a say of its own
+		sides[0], sides[1] = blend.Input, sides[1].(*Blend).Input
+	}
 	first := sides[0]
 	limit := &Usual{over(nil, sides[1]), n.Name == "above_usual" || n.Name == "unusually_high", strings.HasPrefix(n.Name, "unusually")}
 	second := Node(limit)
@@ -62,5 +67,10 @@ func (b *binder) againstUsual(n *divs.Node, in setting) (Node, error) {
 	if limit.Top {
 		c.Function, c.Range = "compare_higher", frame.Range{Low: new(0.0), OpenLow: true}
 	}
-	return c, nil
+	if !separate {
+		return c, nil
+	}
+	s := &Sweep{Grouped: Grouped{c.above(nil), c, blend.Groups}, Rule: cmp.Or(in.sweep, Agree)}
+	s.Rows, s.Truth = blend.Rows, true
+	return s, nil
 }

@@ -43,18 +43,34 @@ func NewCalendar(hours, asked []sensors.Span, zone *time.Location) *Calendar {
 func isOff(day time.Weekday) bool { return day == time.Saturday || day == time.Sunday }
 
 // asks reports whether any of a span is asked about.
-func (c *Calendar) asks(span sensors.Span) bool {
+func (c *Calendar) asks(span sensors.Span) bool { return c.askedOf(span) > 0 }
+
+// askedOf returns how much of a span is asked about.
+func (c *Calendar) askedOf(span sensors.Span) (length sensors.Time) {
 	i, _ := slices.BinarySearchFunc(c.asked, span.Start, func(s sensors.Span, t sensors.Time) int {
 		if s.End <= t {
 			return -1
 		}
 		return 1
 	})
-	return i < len(c.asked) && c.asked[i].Start < span.End
+	for ; i < len(c.asked) && c.asked[i].Start < span.End; i++ {
+		length += min(c.asked[i].End, span.End) - max(c.asked[i].Start, span.Start)
+	}
+	return length
 }
 
-// during gives an event the span of some hours, both included.
-func (c *Calendar) during(e Event, first, last int) Event {
+// during gives an event the span of some hours, both included, as far as the readings bear it out.
+func (c *Calendar) during(e Event, hours []Hour, first, last int) Event {
 	e.Span, e.Earlier = sensors.Span{Start: c.hours[first].Start, End: c.hours[last].End}, first < c.first
+	switch h, more := &hours[last], last+1 < len(hours); {
+	case e.Kind == Silent:
+		if e.Start = hours[first-1].Last; more {
+			e.End = hours[last+1].Seen.Start
+		}
+	case h.Seen.End < e.End || more && !hours[last+1].read():
+		if e.End = h.Seen.End; h.Last > e.Start {
+			e.End = h.Last
+		}
+	}
 	return e
 }

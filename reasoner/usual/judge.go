@@ -128,6 +128,9 @@ func (j *judge) level(i int) (e Event) {
 			e.Score, steps = score, peak
 		}
 	}
+	if j.People && e.Score < j.bar && j.unheardOf(i) {
+		e.Score, steps = j.bar, 1
+	}
 	switch {
 	case steps > 0:
 		e.Kind, e.Reading = High, h.Max
@@ -143,6 +146,28 @@ func (j *judge) level(i int) (e Event) {
 		e.Low, e.High = b.low, b.high
 	}
 	return e
+}
+
+// unheardOf reports whether anyone was there at an hour that had nobody on any earlier day, or on
+// any of several of its kind.
+func (j *judge) unheardOf(i int) bool {
+	h, now := &j.Hours[i], j.hours[i]
+	at := max(h.Max.Time, now.Start)
+	if !(h.Max.Value > 0) || !j.peaks.usual(i).known() || h.Min.Value == 0 && now.asked && !j.asks(sensors.Span{Start: at, End: at + 1}) {
+		return false
+	}
+	alike, ever := 0, false
+	for d := max(now.day-Days, 0); d < now.day; d++ {
+		switch e, same := j.peaks.days[d][now.slot], j.off[d] == j.off[now.day]; {
+		case e.high > 0 && same:
+			return false
+		case e.high > 0:
+			ever = true
+		case e != nothing && same:
+			alike++
+		}
+	}
+	return !ever || alike >= LeastDays
 }
 
 func (j *judge) vacant(i int) Event {
@@ -164,7 +189,8 @@ func (j *judge) jump(i int) Event {
 }
 
 // episodes grows an event from each hour asked about that reaches the bar, through the hours around
-// it that are out in the same way. The event has the figures of its worst hour asked about.
+// it that are out in the same way. The event has the figures of its worst hour asked about. One that
+// reached the bar only before that time counts while it lasts, with the figures from then.
 func (j *judge) episodes(judged func(hour int) Event) (events []Event) {
 	done := -1
 	for i := j.first; i < len(j.hours); i++ {
@@ -172,14 +198,20 @@ func (j *judge) episodes(judged func(hour int) Event) (events []Event) {
 			continue
 		}
 		e := judged(i)
-		if e.Score < j.bar {
+		weak := e.Score < j.bar
+		if e.Kind == "" || weak && j.hours[max(i-1-lull, 0)].asked {
 			continue
 		}
 		first, last := i, i
 		for k := i - 1; k > done && k >= first-1-lull; k-- {
-			if judged(k).Kind == e.Kind {
-				first = k
+			if before := judged(k); before.Kind == e.Kind {
+				if first = k; weak && before.Score > e.Score {
+					e = before
+				}
 			}
+		}
+		if e.Score < j.bar {
+			continue
 		}
 		for k := i + 1; k < len(j.hours) && k <= last+1+lull; k++ {
 			next := judged(k)
@@ -187,12 +219,20 @@ func (j *judge) episodes(judged func(hour int) Event) (events []Event) {
 				break
 			}
 			if next.Kind == e.Kind {
-				if last = k; next.Score > e.Score && j.hours[k].asked {
-					e = next
+				if last = k; j.hours[k].asked && (next.Score > e.Score || weak && next.Score >= j.bar) {
+					e, weak = next, false
 				}
 			}
 		}
-		events, done, i = append(events, j.during(e, first, last)), last, last
+		e.Extreme = e.Reading.Value
+		for _, h := range j.Hours[first : last+1] {
+			if e.Kind == High && h.Max.Value > e.Extreme {
+				e.Extreme = h.Max.Value
+			} else if e.Kind == Low && h.Min.Value < e.Extreme {
+				e.Extreme = h.Min.Value
+			}
+		}
+		events, done, i = append(events, j.during(e, j.Hours, first, last)), last, last
 	}
 	return events
 }

@@ -3,6 +3,8 @@ package usual
 import (
 	"math"
 	"slices"
+
+	"askcity/sensors"
 )
 
 // A run of hours with one value or with none is a fault where it lasts so many hours, and so many
@@ -13,8 +15,8 @@ const (
 	runFactor   = 3
 )
 
-// staleSilence is after how many hours a silence is no longer news.
-const staleSilence = 48
+// StaleSilence is after how long a silence is no longer news.
+const StaleSilence = 48 * hour
 
 // A run is some consecutive hours, both included.
 type run struct{ first, last int }
@@ -61,15 +63,32 @@ func (c *Calendar) silences(s *Series) []Event {
 		gaps = gaps[1:]
 	}
 	return slices.DeleteFunc(c.overlong(s, Silent, leastSilent, gaps), func(e Event) bool {
-		return e.Start < c.hours[c.first].Start-staleSilence*hour
+		return e.Start < c.asked[0].Start-StaleSilence
 	})
+}
+
+// gaps returns the silences since the first reading that take over an hour of the time asked about.
+func (c *Calendar) gaps(s *Series) (gaps []Event) {
+	var before *Hour
+	until := func(end sensors.Time) {
+		if before != nil && end-before.Seen.End > hour && c.askedOf(sensors.Span{Start: before.Seen.End, End: end}) > hour {
+			gaps = append(gaps, Event{Kind: Silent, Span: sensors.Span{Start: before.Last, End: end}})
+		}
+	}
+	for i := range s.Hours {
+		if h := &s.Hours[i]; h.read() {
+			until(h.Seen.Start)
+			before = h
+		}
+	}
+	until(c.hours[len(c.hours)-1].End)
+	return gaps
 }
 
 // overlong returns the runs that are faults, and reach into the time asked about.
 func (c *Calendar) overlong(s *Series, kind Kind, least int, runs []run) (events []Event) {
 	for k, r := range runs {
-		e := c.during(Event{Kind: kind, Reading: s.Hours[r.first].Max}, r.first, r.last)
-		if r.length() < least || !c.asks(e.Span) {
+		if r.length() < least || !c.asks(sensors.Span{Start: c.hours[r.first].Start, End: c.hours[r.last].End}) {
 			continue
 		}
 		from, read := max(r.first-Days*slots, 0), 0
@@ -84,6 +103,7 @@ func (c *Calendar) overlong(s *Series, kind Kind, least int, runs []run) (events
 		}
 		limit := max(float64(least), runFactor*earlier.values[1], earlier.values[0]/2)
 		if length := float64(r.length()); length >= limit && read >= LeastDays*slots {
+			e := c.during(Event{Kind: kind, Reading: s.Hours[r.first].Max}, s.Hours, r.first, r.last)
 			e.Score, e.Low, e.High = 2+math.Log2(length/limit), math.NaN(), math.NaN()
 			events = append(events, e)
 		}

@@ -38,7 +38,10 @@ func examine(values []float64, from int, s usual.Series, bar float64) usual.Repo
 			if !(value <= h.Max.Value) {
 				h.Max = reading
 			}
-			sum, n = sum+value, n+1
+			if n == 0 {
+				h.Seen.Start = reading.Time
+			}
+			sum, n, h.Last, h.Seen.End = sum+value, n+1, reading.Time, timeOf(step+k+1)
 		}
 		h.Mean = sum / n
 		s.Hours, spans = append(s.Hours, h), append(spans, sensors.Span{Start: timeOf(step), End: timeOf(step + perHour)})

@@ -21,10 +21,14 @@ const (
 type Hour struct {
 	Mean     float64
 	Min, Max sensors.Reading
+
+	Seen  sensors.Span // from when to when in it a reading was in force
+	Holes sensors.Time // for how much of that none was
+	Last  sensors.Time // when the last of them was taken
 }
 
 // Unread is an hour with no readings.
-var Unread = Hour{math.NaN(), sensors.Reading{Value: math.NaN()}, sensors.Reading{Value: math.NaN()}}
+var Unread = Hour{Mean: math.NaN(), Min: sensors.Reading{Value: math.NaN()}, Max: sensors.Reading{Value: math.NaN()}}
 
 func (h *Hour) read() bool { return !math.IsNaN(h.Max.Value) }
 
@@ -37,6 +41,7 @@ type Series struct {
 	Drains bool    // it runs down and is filled again, so it is never too high
 	Moves  bool    // it varies all the time, so it can jump or stick
 	Use    bool    // it is what people use, so it can be high for an empty place
+	People bool    // it counts them, so one is too many at an hour that never had any
 	Full   float64 // a value besides zero at which it may rest, as 100%
 }
 
@@ -52,7 +57,8 @@ const (
 	Silent Kind = "silent"
 )
 
-// An Event is one episode of one sensor. Its span is of whole hours, or ends where the calendar does.
+// An Event is one episode of one sensor. Its span is of whole hours, but ends where the readings or
+// the calendar do. That of a silence is from one reading to the next.
 type Event struct {
 	Kind Kind
 	sensors.Span
@@ -60,7 +66,8 @@ type Event struct {
 
 	// Reading is the extreme of its most unusual hour, where it jumped to, or what it stuck at.
 	Reading sensors.Reading
-	Mean    bool // it is that hour's mean instead
+	Mean    bool    // it is that hour's mean instead
+	Extreme float64 // of a high or a low, over all of its hours
 	// Low and High are what is usual for such a value then; of a jump, for a move. Otherwise they are NaN.
 	Low, High float64
 	Before    float64 // of a jump, the value that it left
@@ -72,7 +79,8 @@ type Event struct {
 // A Report is what was found of one sensor in the time asked about.
 type Report struct {
 	Events []Event
-	// The shares of that time's hours that have readings, and that have a usual range too.
+	Gaps   []Event // the silences that take over an hour of that time, unusual or not
+	// The shares of that time that have readings, and that have a usual range too.
 	Read, Judged float64
 }
 
@@ -96,20 +104,22 @@ func (c *Calendar) Examine(s *Series, bar float64) Report {
 	if events = append(events, stuck...); s.Moves {
 		events = append(events, apart(j.episodes(j.jump), events, lull*hour)...)
 	}
+	events = slices.DeleteFunc(events, func(e Event) bool { return !c.asks(e.Span) })
 	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.Start, b.Start) })
 
 	var asked, read, judged float64
 	for i := c.first; i < len(c.hours); i++ {
-		if !c.hours[i].asked {
+		h := &s.Hours[i]
+		if asked += float64(c.askedOf(c.hours[i].Span)); !h.read() {
 			continue
 		}
-		if asked++; s.Hours[i].read() {
-			if read++; j.means.usual(i).known() {
-				judged++
+		if seen := float64(c.askedOf(h.Seen) - h.Holes); seen > 0 { // as the holes may all be in what is asked
+			if read += seen; j.means.usual(i).known() {
+				judged += seen
 			}
 		}
 	}
-	return Report{events, read / max(asked, 1), judged / max(asked, 1)}
+	return Report{events, c.gaps(s), read / max(asked, 1), judged / max(asked, 1)}
 }
 
 // apart keeps the events that come no nearer than a margin to any of some others, which tell of them already.

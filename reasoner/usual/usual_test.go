@@ -60,7 +60,7 @@ func TestEvents(t *testing.T) {
 			set(v, 20, 3, 4, fixed(16))
 			set(v, 29, 20, 30, fixed(16))
 		}, ""},
-		{"silent", 30, func(v []float64) { set(v, 30, 10, 15, fixed(math.NaN())) }, "silent Wed 10-Wed 15"},
+		{"silent", 30, func(v []float64) { set(v, 30, 10, 15, fixed(math.NaN())) }, "silent Wed 09-Wed 15"},
 		{"silent every night", 30, func(v []float64) {
 			for day := range 31 {
 				set(v, day, 1, 6, fixed(math.NaN()))
