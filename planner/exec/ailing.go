@@ -29,8 +29,19 @@ func (x *run) ailing(read *plan.Read, at sensors.Time) error {
 			h.LowBattery = append(h.LowBattery, Battery{row, seen[row].Last.Value})
 		}
 	}
-	// Only a sensor that has not moved for a day has its history read.
+	// Only a sensor that is where it was a day ago has that day read, and only one that never moved has its history.
 	w := x.over(sensors.Span{Start: at.Add(-day), End: at})
+	then, err := x.fetch(request(read, source.Latest, gauges, sensors.Span{Start: w.Span.Start, End: w.Span.Start}))
+	if err != nil {
+		return err
+	}
+	unmoved := gauges[:0]
+	for k, row := range gauges {
+		if last := then[k].Latest; last.Until <= w.Span.Start || last.Value == seen[row].Last.Value {
+			unmoved = append(unmoved, row)
+		}
+	}
+	gauges = unmoved
 	summaries, err := x.fetch(request(read, source.Summary, gauges, w.Span))
 	var rows []int
 	var flat []*sensors.Sensor

@@ -16,9 +16,9 @@ type cache struct {
 
 // A cachedSensor is a sensor's row and index, which must not be changed.
 type cachedSensor struct {
-	number   int64
-	index    *index
-	bookmark atomic.Pointer[bookmark]
+	number    int64
+	index     *index
+	bookmarks [2]atomic.Pointer[bookmark] // the newer first
 }
 
 // sensor returns what is held of a sensor, or nil.

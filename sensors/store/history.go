@@ -126,8 +126,8 @@ func (r *reader) latest(p *past, at sensors.Time) sensors.Piece {
 	return sensors.Piece{}
 }
 
-// A bookmark is the reading last looked up in the middle of a sensor's block, and when the next
-// was taken. Questions at one past time then decode each sensor's block once.
+// A bookmark is a reading lately looked up in the middle of a sensor's block, and when the next
+// was taken. Questions at one past time, or at two, then decode each sensor's block once for each.
 type bookmark struct {
 	block   int64
 	reading sensors.Reading
@@ -137,8 +137,11 @@ type bookmark struct {
 // inBlock returns the last reading up to a time that lies before a block's end.
 func (r *reader) inBlock(p *past, i int, at sensors.Time) (sensors.Reading, bool) {
 	block := p.index.blocks[i].id
-	if mark := p.cached.bookmark.Load(); mark != nil && mark.block == block && mark.reading.Time <= at && at < mark.next {
-		return mark.reading, true
+	marks := &p.cached.bookmarks
+	for k := range marks {
+		if mark := marks[k].Load(); mark != nil && mark.block == block && mark.reading.Time <= at && at < mark.next {
+			return mark.reading, true
+		}
 	}
 	run := r.decode(p, i)
 	n := run.upTo(at)
@@ -146,7 +149,7 @@ func (r *reader) inBlock(p *past, i int, at sensors.Time) (sensors.Reading, bool
 		return sensors.Reading{}, false
 	}
 	if n < len(run.times) {
-		p.cached.bookmark.Store(&bookmark{block, run.reading(n - 1), run.times[n]})
+		marks[1].Store(marks[0].Swap(&bookmark{block, run.reading(n - 1), run.times[n]}))
 	}
 	return run.reading(n - 1), true
 }
