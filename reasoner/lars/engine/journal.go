@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"askcity/reasoner/lars/proof"
 	"askcity/reasoner/lars/syntax"
 	"askcity/reasoner/lars/table"
@@ -23,8 +25,16 @@ type mark struct {
 }
 
 func (b *batch) add(row []word) {
-	b.words = append(b.words, row...)
+	b.words = append(roomy(b.words, len(row)), row...)
 	b.count++
+}
+
+// roomy doubles a list that lacks room. Append's smaller steps would leave four times its size as garbage.
+func roomy[T any](list []T, room int) []T {
+	if len(list)+room <= cap(list) {
+		return list
+	}
+	return slices.Grow(list, max(len(list), room))
 }
 
 func (b *batch) row(i, arity int) []word { return b.words[i*arity : (i+1)*arity] }

@@ -158,7 +158,7 @@ func (e *Engine) record(r *relation, args []word, from, until int64) {
 		b.last = until
 	}
 	b.add(args)
-	b.marks = append(b.marks, mark{from, until, e.serial})
+	b.marks = append(roomy(b.marks, 1), mark{from, until, e.serial})
 }
 
 // publish shows the views what has been derived since it last did, and says whether anything was.
