@@ -62,6 +62,7 @@ func (e *exchange) aboutWatches(ctx context.Context, understood nlu.Understandin
 	said := without(words, aroundWatches, []string{"actually"})
 	opens := func(verbs []string) bool { return len(said) > 0 && slices.Contains(verbs, said[0]) }
 	e.named = namingOf(words)
+	noun := len(words) > 1 && words[0] == "change" && anyOf(words[1:2], "in", "of")
 	theirs := false // "my weekly gym report", "report 2"
 	for i, word := range words {
 		numbered := i+1 < len(words) && strings.Trim(words[i+1], "0123456789") == ""
@@ -69,11 +70,11 @@ func (e *exchange) aboutWatches(ctx context.Context, understood nlu.Understandin
 	}
 	switch set := e.memory.watch; {
 	case set != nil && set.Program.Has("schedule") && (opens(changeVerbs) && anyOf(words, "it", "that", "this") ||
-		understood.Guess.Has("previous") && (anyOf(words, "instead") || hasTime(understood.Guess, divs.Time.IsMoment) || hasTime(understood.Guess, divs.Time.Recurring))):
+		understood.Guess.Has("previous") && (anyOf(words, "instead") || hasTime(understood.Guess, divs.Time.IsMoment) && !anyOf(words, "yesterday", "last", "ago") || hasTime(understood.Guess, divs.Time.Recurring))):
 		reply = e.refuse(fmt.Sprintf("Watch %d stands as it was: a schedule can't be changed or paused. Say “cancel that”, and ask for the new one in full.", set.Number))
 		e.memory.watch = set
 		return reply, true, nil
-	case opens(changeVerbs) && !understood.Guess.Has("watch") && (theirs || cancels(understood.Guess)):
+	case opens(changeVerbs) && !noun && !understood.Guess.Has("watch") && (theirs || cancels(understood.Guess)):
 		return e.refuse("A watch can't be paused or changed. Cancel it by its number, which “my watches” gives, and set it again."), true, nil
 	case theirs && !e.named.one && e.named.kind == "schedule" && len(without(said, nouns)) == 0:
 		reply, err = e.run(ctx, divs.Program{divs.NewCall("watches")})

@@ -88,13 +88,16 @@ func (e *exchange) addDigest(ctx context.Context, program divs.Program) (Reply, 
 	if question.Has("schedule", "watch", "watches", "cancel_watch", "cancel_watches", "define", "why", "help", "decline") {
 		return e.refuse("Only a question about the sensors can be put on a schedule."), nil
 	}
+	first := schedule.Next(e.Now)
+	if first.Hour()+first.Minute() == 0 && hasTime(question, func(t divs.Time) bool { return t.String() == "today" }) {
+		return e.refuse("Nothing is scheduled: at midnight, today has only just begun. Ask about yesterday."), nil
+	}
 	e.memory.program, e.memory.at = question, e.Now
 	answer, err := say.Ask(ctx, e.config.Planner, question, e.Now, e.Asker)
 	if err != nil || answer.Status != say.Answered {
 		return Reply{Answer: ending(answer, program[len(question)])}, err
 	}
 	return e.store(ctx, program, answer, func(w watch.Watch) string {
-		first := schedule.Next(e.Now)
 		return fmt.Sprintf("Watch %d is set. I'll send you this %s: %s. The first comes %s.",
 			w.Number, schedule.Describe(), nlu.Describe(question), divs.Span{Start: first, End: first}.Describe(e.Now))
 	})

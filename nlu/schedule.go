@@ -24,6 +24,7 @@ var (
 	orderVerb = regexp.MustCompile(`(?i)(?:\b(?:please|(?:can|could|will|would) you)[\s,]+)*\b(?:((?:send|message|dm|text) (?:me|us))|(let (?:me|us) know|(?:i|we)(?:['’]?d like| would like| want| need)(?: to (?:get|have|receive))?|(?:can|could) (?:i|we) (?:get|have))|(?:tell|give|show) (?:me|us))\b`)
 	// standingVerb asks to be told later, and never about the past.
 	standingVerb = regexp.MustCompile(`(?i)\b(?:(?:alert|notify|warn|ping|remind|wake|update|e-?mail) (?:me|us)|keep (?:me|us) (?:posted|updated|informed)|be (?:alerted|notified|warned|told)|(?:let (?:me|us) know|(?:message|text|dm) (?:me|us)|an? (?:alert|alarm|warning|notification|message|heads up)) (?:if|when|whenever))\b`)
+	recall       = regexp.MustCompile(`(?i)\bremind (?:me|us),? (?:what|how|which|where)\b`)
 	orderStart   = regexp.MustCompile(`(?i)^\s*(?:(?:hi|hey|hello|ok|okay|please|also|and|now|from now on|i(?:['’]d| would) like you to|i want you to)[\s,]+)*`)
 	orderEnd     = regexp.MustCompile(`(?i)(?:[\s,]+(?:please|thanks|thank you|from now on))*[\s.!?]*$`)
 
@@ -90,7 +91,9 @@ func FindOrder(text string) (Order, bool) {
 }
 
 // AsksToBeTold reports whether the words ask for a message later, and not for an answer now.
-func AsksToBeTold(text string) bool { return standingVerb.MatchString(text) }
+func AsksToBeTold(text string) bool {
+	return standingVerb.MatchString(text) && !recall.MatchString(text)
+}
 
 // takeClock moves a question's only time of day to a schedule that has none. One that is part of a
 // longer time, such as "yesterday at 3pm", stays.

@@ -181,6 +181,9 @@ func (r *repetition) schedule() (divs.Schedule, string) {
 		if clock, bad = (hours{count: 1, start: at, text: "That time"}).notation(point{}); bad != "" {
 			return divs.Schedule{}, bad
 		}
+		if r.part == night && days != "" && clock < "12" {
+			return divs.Schedule{}, "After midnight it is the next day. Name the day that the time falls on, such as “every Saturday at 1am”."
+		}
 	}
 	schedule, err := divs.ParseSchedule("every " + cmp.Or(days, "day") + " " + clock)
 	if err != nil {

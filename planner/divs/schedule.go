@@ -96,6 +96,8 @@ func (s Schedule) Covers() Time {
 	switch weekdays := s.cycle.weekdays; {
 	case s.date == 1:
 		text = "last month"
+	case s.date == 31:
+		text = "this month"
 	case s.date != 0:
 		text = "past 1mo"
 	case weekdays == 1<<time.Monday:

@@ -31,6 +31,7 @@ func (x *run) preceding(n *plan.Summary, s *Summary) error {
 		return nil
 	}
 	earlier.Parts = append(earlier.Parts[:0:0], earlier.Span)
+	unlike := float64(max(earlier.Length(), own.Length()))/float64(min(earlier.Length(), own.Length())) - 1
 	then := x.aside()
 	then.fixed = &earlier
 	s.Preceding, s.Before = earlier.Span, slices.Repeat([]frame.Cell{frame.Unknown(frame.Unlike)}, len(n.Items))
@@ -38,15 +39,16 @@ func (x *run) preceding(n *plan.Summary, s *Summary) error {
 		item := n.Items[row]
 		m := item.Head().Measure
 		adds := m.AddsUp()
-		if m.Objects != nil || m.Quantity.Kind == quantity.Angle || !covered(x.Result.Cell(plan.Ref{Node: item}), adds) ||
-			adds && math.Abs(float64(earlier.Length())/float64(own.Length())-1) > unlikeLengths {
+		if m.Objects != nil || m.Quantity.Kind == quantity.Angle || !covered(x.Result.Cell(plan.Ref{Node: item}), adds) || adds && unlike > unlikeLengths {
 			continue
 		}
 		if _, err := then.frame(item, x.now); err != nil {
 			return err
 		}
 		c := then.Result.Cell(plan.Ref{Node: item})
-		if !covered(c, adds) || adds && gapsCouldReverse(x.Result.Cell(plan.Ref{Node: item}), c) {
+		latest := x.Result.Cell(plan.Ref{Node: item})
+		byLength := unlike * max(math.Abs(latest.Value), math.Abs(c.Value)) // the change that the spans' lengths alone could make
+		if !covered(c, adds) || adds && (gapsCouldReverse(latest, c) || math.Abs(latest.Value-c.Value) < byLength) {
 			continue
 		}
 		if same, err := x.aside().sameSensors(item, own, &earlier); err != nil {
