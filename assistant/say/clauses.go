@@ -44,9 +44,9 @@ func (s *speaker) undatedClause(m mention, tense mood) string {
 		if w := s.Step(n).Window; w != nil && w.Moment {
 			return phrase(only(tense.negated, "it is not so that"), s.clause(m.into(n.Input), mood{past: true}), "throughout", s.leadUp(n, w))
 		} else if tense.negated {
-			return phrase(s.clause(m.into(n.Input), tense), "at some point in the", lasting(n.Length), "before")
+			return phrase(s.clause(m.into(n.Input), tense), "at some point in the", Lasting(n.Length), "before")
 		}
-		return phrase(s.clause(m.into(n.Input), tense), "for", lasting(n.Length), "on end")
+		return phrase(s.clause(m.into(n.Input), tense), "for", Lasting(n.Length), "on end")
 	case *plan.Junction:
 		first, second := m.sides(&n.Pair)
 		word := "or"
@@ -75,9 +75,9 @@ func (s *speaker) undatedClause(m mention, tense mood) string {
 // leadUp names the time for which a condition must have held by a moment.
 func (s *speaker) leadUp(n *plan.Sustained, w *exec.Window) string {
 	if w.Span.Start == sensors.At(s.Now) {
-		return "the last " + lasting(n.Length)
+		return "the last " + Lasting(n.Length)
 	}
-	return "the " + lasting(n.Length) + " before"
+	return "the " + Lasting(n.Length) + " before"
 }
 
 // nowBeside says "now" of a comparison's second side, where only the first has a time.
@@ -121,7 +121,7 @@ func relation(n *plan.Compare) string {
 	case "compare_lower":
 		return cmp.Or(only(m.Elapsed, "shorter"), "lower") + " than"
 	case "compare_equal":
-		return cmp.Or(only(*n.Range.High == 0, "the same as"), "within "+amount(*n.Range.High, m.Unit)+" of")
+		return cmp.Or(only(*n.Range.High == 0, "the same as"), "within "+Amount(*n.Range.High, m.Unit)+" of")
 	}
 	better := n.Function == "compare_better"
 	return cmp.Or(only(better, "better"), "worse") + " (" + merit(*n.Order, m, better, false) + ") than"

@@ -29,7 +29,7 @@ func reports(o *exec.Observation) bool { return o.Count > 0 && converts(o) }
 func shown(o *exec.Observation, value float64) string {
 	read := o.Node.(*plan.Read)
 	if read.Meter != plan.AsRead || !converts(o) {
-		return amount(value, o.Sensor.Unit)
+		return Amount(value, o.Sensor.Unit)
 	}
 	return format(read.Measure, read.Conversions[o.Row].Apply(value))
 }
@@ -83,7 +83,7 @@ func (s *speaker) thinOne(seen []*exec.Observation, where string) doubt {
 	case o.Coverage() < frame.EnoughCoverage:
 		return doubt{s.gapsOf(o, len(seen) > 1), percent(o.Coverage()) + " covered", coverageNeeded}
 	}
-	return doubt{s.gapsOf(o, len(seen) > 1), "a gap of " + lasting(o.LongestGap.Sub(0)), coverageNeeded}
+	return doubt{s.gapsOf(o, len(seen) > 1), "a gap of " + Lasting(o.LongestGap.Sub(0)), coverageNeeded}
 }
 
 // silence says why none of some sensors has a reading in its window.
@@ -144,7 +144,7 @@ func (s *speaker) silentAmong(seen []*exec.Observation) string {
 	places := listOf(len(silent), maxDoubts, func(k int) string { return silent[k].Sensor.Place })
 	elsewhere := slices.ContainsFunc(seen, func(o *exec.Observation) bool { return o.Sensor.Place != seen[0].Sensor.Place })
 	device := cmp.Or(only(seen[0].Sensor.Quantity == "", "camera"), "sensor")
-	return phrase(fmt.Sprintf("%d of %s gave %s", len(silent), counted(len(seen), device), lacks), only(elsewhere, bracketed(places)))
+	return phrase(fmt.Sprintf("%d of %s gave %s", len(silent), Counted(len(seen), device), lacks), only(elsewhere, bracketed(places)))
 }
 
 // thinnest returns the sensor that covers least of its span, leaving out those that another stands in for.
@@ -235,7 +235,7 @@ func (s *speaker) pairCaveat(a, b plan.Ref) string {
 		}
 	}
 	if x, y := s.WindowOf(a.Node), s.WindowOf(b.Node); a.Node.Head().Measure.Amounts && b.Node.Head().Measure.Amounts && x.Cut != y.Cut && !x.Moment && !y.Moment {
-		clauses = append(clauses, "one span is not over yet, so that is "+lasting(x.Length().Sub(0))+" against "+lasting(y.Length().Sub(0)))
+		clauses = append(clauses, "one span is not over yet, so that is "+Lasting(x.Length().Sub(0))+" against "+Lasting(y.Length().Sub(0)))
 	}
 	return joined("; ", clauses...)
 }

@@ -62,7 +62,7 @@ func (s *speaker) doubtOf(ref plan.Ref, c frame.Cell) doubt {
 	seen := s.Behind(ref)
 	switch {
 	case c.Doubt.Has(frame.Coarse):
-		every := lasting(slices.MaxFunc(ref.Node.Head().Rows[ref.Row].Sensors, func(a, b *sensors.Sensor) int { return cmp.Compare(a.Interval, b.Interval) }).Interval)
+		every := Lasting(slices.MaxFunc(ref.Node.Head().Rows[ref.Row].Sensors, func(a, b *sensors.Sensor) int { return cmp.Compare(a.Interval, b.Interval) }).Interval)
 		return doubt{"it is read only every " + every, "read every " + every, "A longer span, or more frequent readings."}
 	case len(seen) == 0 && ref.Node.Head().Measure.Objects != nil:
 		return doubt{"no camera there can see that", "can't see that", "A camera that detects " + objectWords(ref.Node.Head().Measure.Objects, true) + "."}
@@ -208,7 +208,7 @@ func (s *speaker) vague(ref plan.Ref) doubt {
 	if n, ok := ref.Node.(*plan.Reduce); ok && n.Reduction.Op == frame.Longest {
 		return doubt{"what was seen gives " + brief + ", but it may have gone on through a gap, for " + format(m, c.High), between(m, c.Low, c.High), "Readings in the gap."}
 	}
-	accuracy, needs := "±"+amount(c.High-c.Value, m.Unit), "A reading further from the threshold, or a more accurate sensor."
+	accuracy, needs := "±"+Amount(c.High-c.Value, m.Unit), "A reading further from the threshold, or a more accurate sensor."
 	if number(c.High-c.Value) != number(c.Value-c.Low) {
 		return doubt{"at " + brief + " it is too close to call, as the sensors' accuracy allows " + between(m, c.Low, c.High), between(m, c.Low, c.High), needs}
 	}
@@ -285,7 +285,7 @@ func (s *speaker) sweepDoubt(n *plan.Sweep, ref plan.Ref, c frame.Cell) (doubt, 
 }
 
 func someOfAll(n, all int, noun string) string {
-	return number(float64(n)) + " of " + counted(all, noun)
+	return number(float64(n)) + " of " + Counted(all, noun)
 }
 
 // unwitnessed says why no witness, and no cover either, leaves a quantifier undecided. The row may be

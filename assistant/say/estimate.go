@@ -55,7 +55,7 @@ func estimated(n *plan.Estimate, e *exec.Estimate, question string) (answer Answ
 	} else {
 		answer.Number, answer.Unit, lead = &e.Cell.Value, unitOf(m), "About "+format(m, e.Cell.Value)
 		m.Level = false
-		record = phrase("Its typical error was", format(m, math.Sqrt(scores.SquaredError)), "in", counted(scores.Moments, "test")) +
+		record = phrase("Its typical error was", format(m, math.Sqrt(scores.SquaredError)), "in", Counted(scores.Moments, "test")) +
 			only(scores.WorstError > 0, ", and its worst when it was sure was "+format(m, scores.WorstError))
 	}
 	answer.Text = phrase(sentence(lead), sentence("This is a trained "+strings.ToUpper(string(e.Card.Network))+"'s estimate of "+question), sentence(record))

@@ -150,10 +150,10 @@ func (s *speaker) forecastCaveats(n *plan.Forecast) string {
 	var caveats, silent []string
 	f, count := s.Forecast, len(n.Rows[0].Sensors)
 	if first := f.Outlooks[0]; n.Target.Sum != nil && n.Share == 1 {
-		caveats = append(caveats, "Levels are the sum over "+counted(len(n.Target.Node.Sources(n.Target.Row)), "place")+".")
+		caveats = append(caveats, "Levels are the sum over "+Counted(len(n.Target.Node.Sources(n.Target.Row)), "place")+".")
 	} else if count > 1 {
 		each := n.Target.Sum == nil && n.Test != nil && first.To > first.From
-		caveats = append(caveats, "Levels are the mean of "+counted(count, "sensor")+only(each, ", any of which may pass the threshold")+".")
+		caveats = append(caveats, "Levels are the mean of "+Counted(count, "sensor")+only(each, ", any of which may pass the threshold")+".")
 	}
 	for _, o := range f.Outlooks {
 		if !o.BeatsNoChange {
@@ -166,7 +166,7 @@ func (s *speaker) forecastCaveats(n *plan.Forecast) string {
 		silent = appendNew(silent, phrase(only(stream.Neighbour > 0, "a neighbour's"), stream.Label))
 	}
 	if silent != nil {
-		caveats = append(caveats, sentence("It is made without "+listSome(silent, maxNamed)+", for lack of a reading"))
+		caveats = append(caveats, sentence("It is made without "+ListSome(silent, maxNamed)+", for lack of a reading"))
 	}
 	return phrase(caveats...)
 }
@@ -181,7 +181,7 @@ func (s *speaker) supportForecast(e *Evidence) {
 		}
 		e.Why = append(e.Why, fmt.Sprintf(`For %d h ahead the ensemble names %s, at %s. On hours that it had not seen it named the right band %s of the time, and "no change" %s.`,
 			b.Hours, f.BandWords(b.Band, b.Band), percent(b.Chances[b.Band]), percent(b.Validation.Ensemble.Accuracy()), percent(b.Validation.NoChange.Accuracy())))
-		precedents := number(float64(o.Cases)) + " past forecasts most like this one, from " + counted(o.Days, "day")
+		precedents := number(float64(o.Cases)) + " past forecasts most like this one, from " + Counted(o.Days, "day")
 		if s.Forecast.Range == nil {
 			e.Why = append(e.Why, "The "+precedents+", set the range.")
 		} else {

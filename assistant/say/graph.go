@@ -55,12 +55,12 @@ func implied(n plan.Node) string {
 func (s *speaker) outcome(n plan.Node) string {
 	step, h := s.Step(n), n.Head()
 	if _, reads := n.(*plan.Read); step.Frame == nil && reads && step.Window != nil {
-		return counted(len(h.Rows), "sensor") + " read " + cmp.Or(s.words(step.Window), "now")
+		return Counted(len(h.Rows), "sensor") + " read " + cmp.Or(s.words(step.Window), "now")
 	} else if step.Frame == nil {
 		return ""
 	}
 	if n == s.Root && len(s.Ranking.Winners) > 0 && h.Form == plan.Cells && !h.Truth {
-		return listSome(names(h, s.Ranking.Winners), maxNamed)
+		return ListSome(names(h, s.Ranking.Winners), maxNamed)
 	}
 	cells, known, low, high := step.Frame.Cells, 0, math.Inf(1), math.Inf(-1)
 	var sum float64
@@ -79,7 +79,7 @@ func (s *speaker) outcome(n plan.Node) string {
 	case len(cells) == 1:
 		return format(h.Measure, low)
 	}
-	return counted(known, "value") + ", " + between(h.Measure, low, high)
+	return Counted(known, "value") + ", " + between(h.Measure, low, high)
 }
 
 // Tree draws the graph as text: each step with its value, then its LARS, then its inputs.

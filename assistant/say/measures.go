@@ -28,7 +28,7 @@ func isState(m plan.Measure) bool { return m.Level && m.Quantity.Kind == quantit
 func format(m plan.Measure, value float64) string {
 	switch {
 	case m.Elapsed:
-		return lasting(time.Duration(max(-9e9, min(value, 9e9)) * float64(time.Second)))
+		return Lasting(time.Duration(max(-9e9, min(value, 9e9)) * float64(time.Second)))
 	case m.Counts != "" && value == 1:
 		return "1 " + periodNoun(m.Counts.Unit())
 	case isState(m) && (value == 0 || value == 1):
@@ -37,9 +37,14 @@ func format(m plan.Measure, value float64) string {
 		}
 	case m.Level && m.Quantity.Kind == quantity.Angle && finite(value) != nil:
 		points := [...]string{"N", "NE", "E", "SE", "S", "SW", "W", "NW"}
-		return amount(value, m.Unit) + " (" + points[int(math.Mod(math.Mod(value, 360)+382.5, 360)/45)] + ")"
+		return Amount(value, m.Unit) + " (" + points[int(math.Mod(math.Mod(value, 360)+382.5, 360)/45)] + ")"
 	}
-	return amount(value, unitOf(m))
+	return Amount(value, unitOf(m))
+}
+
+// Level writes one reading of a quantity: as an Amount, or as a state's word.
+func Level(q quantity.Quantity, value float64, unit string) string {
+	return format(plan.Measure{Quantity: q, Unit: unit, Level: true}, value)
 }
 
 // between writes "18 to 22 °C".
@@ -50,7 +55,7 @@ func between(m plan.Measure, low, high float64) string {
 	case m.Elapsed || isState(m) || currencySigns[m.Unit] != "":
 		return from + " to " + to
 	}
-	return number(low) + " to " + amount(high, unitOf(m))
+	return number(low) + " to " + Amount(high, unitOf(m))
 }
 
 // label names what a measure is of.
@@ -151,7 +156,7 @@ func limits(t *plan.Test, own *frame.Range) string {
 	}
 	write, of := func(p float64) string { return "the " + ordinal(p) }, " percentile of its own history"
 	if t.Band.OfFreeFlow {
-		write, of = func(p float64) string { return amount(p, "%") }, " of its free-flowing speed"
+		write, of = func(p float64) string { return Amount(p, "%") }, " of its free-flowing speed"
 	}
 	if own == nil {
 		return describe(t.Range, write) + of

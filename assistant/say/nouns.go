@@ -143,7 +143,7 @@ func reads(n *plan.Read, amounts bool) string {
 	}
 	every := n.Rows[0].Sensors[0].Interval
 	if every > 0 && !slices.ContainsFunc(n.Rows, func(row plan.Row) bool { return row.Sensors[0].Interval != every }) {
-		return text + " per " + lasting(every)
+		return text + " per " + Lasting(every)
 	}
 	return text + " per reading"
 }

@@ -108,13 +108,13 @@ func attribute(o exec.Object, name string) string {
 	case name == "state":
 		return list(o.States)
 	case name == "distance" && o.Distance < 1:
-		return amount(math.Round(o.Distance*1000), "m")
+		return Amount(math.Round(o.Distance*1000), "m")
 	case name == "distance":
-		return amount(o.Distance, "km")
+		return Amount(o.Distance, "km")
 	case o.Speed == nil:
 		return ""
 	}
-	return amount(*o.Speed, "km/h")
+	return Amount(*o.Speed, "km/h")
 }
 
 // attributes gives the attribute that is asked for of each chosen object.

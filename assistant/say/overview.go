@@ -32,17 +32,17 @@ func (s *speaker) catalogue(n *plan.Catalogue) Answer {
 			answer.Places, met[place] = append(answer.Places, place), true
 		}
 	}
-	count, places, all := counted(len(answer.Places), cmp.Or(n.Kind, "place")), listSome(answer.Places, maxCatalogued), n.Sensors()
+	count, places, all := Counted(len(answer.Places), cmp.Or(n.Kind, "place")), ListSome(answer.Places, maxCatalogued), n.Sensors()
 	switch {
 	case n.Label != "":
 		answer.Text = count + ": " + n.Label + " is measured at " + places + "."
 	case len(answer.Places) == 1 && n.Kind == "":
 		answer.Text = sentence(places + " " + abilities(all, s.Site))
 	default:
-		answer.Text = phrase(sentence(phrase(count, only(n.Kind == "", everywhere(n.Scope)))+", with "+counted(len(all), "sensor")+": "+places),
+		answer.Text = phrase(sentence(phrase(count, only(n.Kind == "", everywhere(n.Scope)))+", with "+Counted(len(all), "sensor")+": "+places),
 			cmp.Or(only(n.Scope.Whole(), "The site"), "That part of the site"), abilities(all, s.Site)+".")
 	}
-	answer.conclude(only(len(n.Virtuals) > 0, "You can also ask about "+listSome(n.Virtuals, maxListed)+"."), footnotes(&n.Header))
+	answer.conclude(only(len(n.Virtuals) > 0, "You can also ask about "+ListSome(n.Virtuals, maxListed)+"."), footnotes(&n.Header))
 	return answer
 }
 
@@ -60,7 +60,7 @@ func (s *speaker) health(n *plan.Health) Answer {
 		state := cmp.Or(only(w.Moment, tense.be(len(h.Silent) > 1)+" silent"), "had gaps")
 		answer.Text = phrase(someOfAll(len(h.Silent), len(n.Rows), noun), setting, state, when) + ": " + s.faults(n, h.Silent) + "."
 	case well > 0:
-		who := cmp.Or(only(well == 1, "the one "+noun), only(len(h.Unreachable) == 0, "all ")+counted(well, noun))
+		who := cmp.Or(only(well == 1, "the one "+noun), only(len(h.Unreachable) == 0, "all ")+Counted(well, noun))
 		answer.Text = sentence(phrase(who, setting, tense.be(well > 1), "reporting", when))
 	default:
 		answer.Verdict, answer.Number = frame.Undecided, nil
@@ -103,7 +103,7 @@ func (s *speaker) faults(n *plan.Health, rows []int) string {
 		labels[at], named = append(labels[at], cmp.Or(s.Site.Quantity(seen[0].Sensor.Quantity).Label, "the camera")), named+1
 	}
 	for k, at := range spots {
-		spots[k] = listSome(labels[at], maxDoubts) + " " + at
+		spots[k] = ListSome(labels[at], maxDoubts) + " " + at
 	}
 	return joined("; ", strings.Join(spots, "; "), only(named < len(rows), "and "+number(float64(len(rows)-named))+" more"))
 }

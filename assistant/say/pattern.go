@@ -48,13 +48,13 @@ func (s *speaker) pattern(n *plan.Pattern) Answer {
 	}
 	answer.conclude(
 		only(answer.Verdict != frame.Undecided || answer.Evidence.Needs == "", "Usually means at least half of the time observed, "+p.days()+"."),
-		only(len(p.LeftOut) > 0, "Left out for lack of readings: "+listSome(names(&n.Header, p.LeftOut), maxDoubts)+"."),
+		only(len(p.LeftOut) > 0, "Left out for lack of readings: "+ListSome(names(&n.Header, p.LeftOut), maxDoubts)+"."),
 		footnotes(&n.Header), only(n.Chosen, "Name another quantity to compare by that instead."))
 	answer.Graph = s.graph(n)
-	answer.Graph.Value = cmp.Or(answer.Word, string(answer.Verdict), listSome(answer.Places, maxDoubts))
+	answer.Graph.Value = cmp.Or(answer.Word, string(answer.Verdict), ListSome(answer.Places, maxDoubts))
 	s.listSensors(&answer.Evidence, peak{})
 	answer.Evidence.Why = []string{
-		fmt.Sprintf("The time for which it held and failed was added up for %s and %s.", counted(len(n.Rows), "place"), counted(len(p.Overall.Scale), "time slot")),
+		fmt.Sprintf("The time for which it held and failed was added up for %s and %s.", Counted(len(n.Rows), "place"), Counted(len(p.Overall.Scale), "time slot")),
 		fmt.Sprintf("A place has a slot if %s. It is undecided there unless half of the slot was observed on %d days.", p.Overall.Rule(), granule.MinDays),
 		"Usually is where all of what was asked about has the slot, rarely where none does, and mixed where some does.",
 	}
@@ -117,8 +117,8 @@ func (p patternSpeaker) tooLittle(whole int) doubt {
 		return doubt{"some of that time was observed on too few days", "partly observed", enoughDays}
 	}
 	return doubt{
-		fmt.Sprintf("there are enough readings on %s, and a pattern takes %d", counted(days, "day"), granule.MinDays),
-		counted(days, "day") + " of readings", enoughDays,
+		fmt.Sprintf("there are enough readings on %s, and a pattern takes %d", Counted(days, "day"), granule.MinDays),
+		Counted(days, "day") + " of readings", enoughDays,
 	}
 }
 

@@ -101,7 +101,7 @@ func (p patternSpeaker) whenUsual() Answer {
 }
 
 func noMoment(c granule.Count, claim string) string {
-	return fmt.Sprintf("In %s of readings, there is no moment at which %s.", lasting(sensors.Time(c.Observed).Sub(0)), claim)
+	return fmt.Sprintf("In %s of readings, there is no moment at which %s.", Lasting(sensors.Time(c.Observed).Sub(0)), claim)
 }
 
 // partsGrid pictures the parts of the only whole.
@@ -170,7 +170,7 @@ func (p patternSpeaker) usualLongest() string {
 		return ""
 	}
 	slices.SortStableFunc(parts, func(x, y part) int { return cmp.Compare(y.held, x.held) })
-	text := fmt.Sprintf("\nUsual at some time at %d of %s%s:", len(parts), counted(len(p.Parts), "place"), only(len(parts) > maxSlotsNamed, ", for longest at"))
+	text := fmt.Sprintf("\nUsual at some time at %d of %s%s:", len(parts), Counted(len(p.Parts), "place"), only(len(parts) > maxSlotsNamed, ", for longest at"))
 	for _, one := range parts[:min(len(parts), maxSlotsNamed)] {
 		text += "\n  " + one.name + ": " + p.slotsWithShare(one.slots)
 	}

@@ -25,7 +25,7 @@ func (p patternSpeaker) whereUsual() Answer {
 	if len(open) == len(p.Wholes) {
 		why := p.tooLittle(0)
 		if len(open) > 1 {
-			why.clause = fmt.Sprintf("none of the %s can say. %s, for one, %s", counted(len(open), kind), capital(whereOf(plan.Ref{Node: p.node.Wholes})), why.clause)
+			why.clause = fmt.Sprintf("none of the %s can say. %s, for one, %s", Counted(len(open), kind), capital(whereOf(plan.Ref{Node: p.node.Wholes})), why.clause)
 		}
 		answer := undecided("I can't tell where it is usual that "+claim, why)
 		answer.Regions = NewRegions(open)
@@ -38,7 +38,7 @@ func (p patternSpeaker) whereUsual() Answer {
 	}
 	switch {
 	case len(usual) > 0:
-		answer.Text = fmt.Sprintf("%s: it is usual that %s at %s.", counted(len(usual), kind), claim, p.wholesWithShares(usual, maxNamed))
+		answer.Text = fmt.Sprintf("%s: it is usual that %s at %s.", Counted(len(usual), kind), claim, p.wholesWithShares(usual, maxNamed))
 	case len(mixed) > 0:
 		often := listOf(min(len(mixed), maxMostOften), maxMostOften, func(k int) string { return tagged(mixed[k].Name, p.Overall.Words(mixed[k].Count)) })
 		answer.Text = fmt.Sprintf("Most often %s. That is the share of the time that %s; %s no %s%s is it usual throughout.", often, claim, preposition(kind), kind, asFarAsKnown(len(open)))
@@ -46,12 +46,12 @@ func (p patternSpeaker) whereUsual() Answer {
 		answer.Text = fmt.Sprintf("None%s. At no %s is it usual that %s.", asFarAsKnown(len(open)), kind, claim)
 	}
 	if len(mixed) > 0 {
-		answer.Text += " Mixed at " + counted(len(mixed), kind) + only(len(usual) > 0, ": "+p.wholesWithShares(mixed, maxSlotsNamed)) + "."
+		answer.Text += " Mixed at " + Counted(len(mixed), kind) + only(len(usual) > 0, ": "+p.wholesWithShares(mixed, maxSlotsNamed)) + "."
 	}
 	if never := slices.IndexFunc(rare, func(f granule.Finding) bool { return f.Held == 0 }); never == 0 {
-		answer.Text += " Never at " + counted(len(rare), kind) + "."
+		answer.Text += " Never at " + Counted(len(rare), kind) + "."
 	} else if len(rare) > 0 {
-		answer.Text += " Rarely at " + counted(len(rare), kind) + only(never > 0, fmt.Sprintf(", of which %d never", len(rare)-never)) + "."
+		answer.Text += " Rarely at " + Counted(len(rare), kind) + only(never > 0, fmt.Sprintf(", of which %d never", len(rare)-never)) + "."
 	}
 	if len(open) > 0 {
 		answer.Text += " Undecided: " + listOf(len(open), maxDoubts, func(k int) string { return tagged(open[k].Name, p.tooLittle(open[k].Index).brief) }) + "."
@@ -100,7 +100,7 @@ func placesBySlot(g *Grid) string {
 		count := func(label string, verdict frame.Verdict) string {
 			return only(in[verdict] != nil, fmt.Sprintf("%s at %d", label, len(in[verdict])))
 		}
-		usual := only(in[frame.Yes] != nil, "usually at "+listSome(in[frame.Yes], 2))
+		usual := only(in[frame.Yes] != nil, "usually at "+ListSome(in[frame.Yes], 2))
 		fmt.Fprintf(&lines, "\n  %s: %s", capital(name), joined("; ", usual, count("mixed", Mixed), count("rarely", frame.No), count("undecided", frame.Undecided)))
 	}
 	return lines.String()
@@ -134,10 +134,10 @@ func (p patternSpeaker) alike() Answer {
 	}
 	answer := p.groups(groups, alone, asFarAsKnown(len(slotless)+l.Open.Len()))
 	if answer.Grid = grid; len(slotless) > 0 && answer.Verdict != frame.Undecided {
-		answer.conclude("With no usual time to compare: " + listSome(slotless, maxDoubts) + ".")
+		answer.conclude("With no usual time to compare: " + ListSome(slotless, maxDoubts) + ".")
 	}
 	if l.Open.Len() > 0 {
-		answer.conclude("Undecided, with too few readings: " + listSome(l.Open.Names(l.Places), maxDoubts) + ".")
+		answer.conclude("Undecided, with too few readings: " + ListSome(l.Open.Names(l.Places), maxDoubts) + ".")
 		answer.Evidence.Needs = phrase(answer.Evidence.Needs, enoughDays)
 	}
 	return answer
@@ -151,20 +151,20 @@ func (p patternSpeaker) groups(groups []granule.Group, alone int, known string) 
 	case len(groups)+alone == 0:
 		answer.Verdict, answer.Evidence.Needs = frame.Undecided, "Finer slots, such as hours, or another condition."
 		answer.Text = fmt.Sprintf("Undecided. There is nothing to compare: in none of these %s is it usual %s that %s.",
-			counted(len(l.Scale), "time slot"), cmp.Or(whereOf(plan.Ref{Node: p.node.Wholes, Row: like}), "anywhere"), claim)
+			Counted(len(l.Scale), "time slot"), cmp.Or(whereOf(plan.Ref{Node: p.node.Wholes, Row: like}), "anywhere"), claim)
 	case len(groups) == 0 && like != plan.Missing:
 		answer.Text = fmt.Sprintf("None%s. No other %s is like %s %s.", known, kind, l.Places[like], respect)
 	case len(groups) == 0:
 		answer.Text = fmt.Sprintf("None%s. I found no two %s alike %s.", known, plural(kind), respect)
 	case like != plan.Missing:
 		answer.Places = slices.DeleteFunc(groups[0].Places.Names(l.Places), func(name string) bool { return name == l.Places[like] })
-		answer.Text = fmt.Sprintf("%s: like %s %s. At each it is %s.", listSome(answer.Places, maxNamed), l.Places[like], respect, l.UsualIn(groups[0]))
+		answer.Text = fmt.Sprintf("%s: like %s %s. At each it is %s.", ListSome(answer.Places, maxNamed), l.Places[like], respect, l.UsualIn(groups[0]))
 	default:
 		answer.Places = groups[0].Places.Names(l.Places)
-		answer.Text = phrase(fmt.Sprintf("%s of %s, each alike %s.", counted(len(groups), "group"), plural(kind), respect),
-			only(len(groups) > maxGroups, fmt.Sprintf("The %d largest follow.", maxGroups)), only(alone > 0, "Like no other: "+counted(alone, kind)+"."))
+		answer.Text = phrase(fmt.Sprintf("%s of %s, each alike %s.", Counted(len(groups), "group"), plural(kind), respect),
+			only(len(groups) > maxGroups, fmt.Sprintf("The %d largest follow.", maxGroups)), only(alone > 0, "Like no other: "+Counted(alone, kind)+"."))
 		for _, g := range groups[:min(len(groups), maxGroups)] {
-			answer.Text += fmt.Sprintf("\n  %s, %s: %s.", counted(g.Places.Len(), kind), l.UsualIn(g), listSome(g.Places.Names(l.Places), maxDoubts))
+			answer.Text += fmt.Sprintf("\n  %s, %s: %s.", Counted(g.Places.Len(), kind), l.UsualIn(g), ListSome(g.Places.Names(l.Places), maxDoubts))
 		}
 	}
 	return answer

@@ -21,7 +21,7 @@ func (s *speaker) breakdown(n plan.Node) Answer {
 	if stack, ok := n.(*plan.Stack); ok {
 		noun += ", and " + s.noun(plan.Ref{Node: stack, Row: 1})
 	} else if len(h.Rows) > 1 {
-		noun = s.noun(plan.Ref{Node: n, Row: anyPlace}) + ", at each of " + counted(len(h.Rows), kindOf(h))
+		noun = s.noun(plan.Ref{Node: n, Row: anyPlace}) + ", at each of " + Counted(len(h.Rows), kindOf(h))
 	}
 	extent, told := s.extent(n, f.Cells)
 	if told == 0 {

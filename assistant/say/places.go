@@ -92,13 +92,13 @@ func kindOf(h *plan.Header) string { return cmp.Or(h.Scope.Kind, "place") }
 func someOf(n, all int, noun string) string {
 	switch {
 	case n < all:
-		return number(float64(n)) + " of " + counted(all, noun)
+		return number(float64(n)) + " of " + Counted(all, noun)
 	case n == 1:
 		return "the only " + noun
 	case n == 2:
 		return "both " + plural(noun)
 	}
-	return "all " + counted(all, noun)
+	return "all " + Counted(all, noun)
 }
 
 // preposition returns the word that goes before a kind of place.

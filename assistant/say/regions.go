@@ -47,7 +47,7 @@ func (s *speaker) allOpen(n plan.Node, clause string) Answer {
 	h, first := n.Head(), plan.Ref{Node: n}
 	why := s.doubt(first)
 	if len(h.Rows) > 1 && !s.Cell(first).Doubt.Has(frame.Future) {
-		why.clause = fmt.Sprintf("none of the %s can say. %s, for one, %s", counted(len(h.Rows), kindOf(h)), capital(cmp.Or(whereOf(first), "at "+name(h, 0))), why.clause)
+		why.clause = fmt.Sprintf("none of the %s can say. %s, for one, %s", Counted(len(h.Rows), kindOf(h)), capital(cmp.Or(whereOf(first), "at "+name(h, 0))), why.clause)
 	}
 	answer := undecided(clause, why)
 	answer.Regions = &Regions{}
@@ -87,7 +87,7 @@ func (s *speaker) which(n *plan.Which) Answer {
 	split, unknown := s.splitFirst(n.Input, r.Open)
 	// Where no place is a yes, those that are so in part say most.
 	inPart := func() string {
-		parts := cmp.Or(only(len(split) == 1, "in part of one "+kind), "in parts of "+counted(len(split), kind))
+		parts := cmp.Or(only(len(split) == 1, "in part of one "+kind), "in parts of "+Counted(len(split), kind))
 		return sentence(parts+", "+claim+": "+s.doubtful(n.Input, split)) + " " + addOneVerdict + "."
 	}
 	if len(r.Order) == 0 {
@@ -112,7 +112,7 @@ func (s *speaker) which(n *plan.Which) Answer {
 	case len(yes) == 0 && len(split) > 0:
 		answer.Text, answer.Evidence.Needs, open = "None throughout. "+inPart(), addOneVerdict+".", unknown
 	case len(yes) == 0:
-		answer.Text = fmt.Sprintf("None%s. Of %s%s, there is none where %s.", only(len(open) > 0, " that I can tell"), counted(len(no), kind), only(len(open) > 0, " decided"), claim)
+		answer.Text = fmt.Sprintf("None%s. Of %s%s, there is none where %s.", only(len(open) > 0, " that I can tell"), Counted(len(no), kind), only(len(open) > 0, " decided"), claim)
 	case len(yes) > maxNamed+1:
 		answer.Text = sentence(someOf(len(yes), len(h.Rows), kind) + ": " + claim + " at " + s.listed(n.Input, yes))
 	default:
@@ -183,7 +183,7 @@ func (s *speaker) rank(n *plan.Rank) Answer {
 	case len(r.Order) == 0:
 		return s.allOpen(n.Input, "I can't tell "+question)
 	case len(r.Winners) == 0:
-		return undecided("I can't tell "+question, doubt{clause: "only " + counted(len(r.Order), kindOf(h)) + " can be ranked", needs: "A place further up."})
+		return undecided("I can't tell "+question, doubt{clause: "only " + Counted(len(r.Order), kindOf(h)) + " can be ranked", needs: "A place further up."})
 	case n.Named && len(r.Order) == 1 && len(r.Open) > 0:
 		why := s.doubt(plan.Ref{Node: n.Input, Row: r.Open[0]})
 		why.clause = "I have " + entry(r.Order[0]) + ", but for " + s.entry(n, r.Open[0]) + " " + why.clause
@@ -200,9 +200,9 @@ func (s *speaker) rank(n *plan.Rank) Answer {
 	case len(r.Order) == 1:
 		text += ". No other " + kindOf(h) + " can give " + what
 	case reduce != nil && functionWords[reduce.Function] == way(n):
-		text += ". " + phrase("Of", counted(len(r.Order), kindOf(h))+",", cmp.Or(only(len(r.Winners) > 1, "these"), "it"), "had", what)
+		text += ". " + phrase("Of", Counted(len(r.Order), kindOf(h))+",", cmp.Or(only(len(r.Winners) > 1, "these"), "it"), "had", what)
 	default:
-		text += ". " + phrase("Of", counted(len(r.Order), kindOf(h))+",", what, be, way(n), "there")
+		text += ". " + phrase("Of", Counted(len(r.Order), kindOf(h))+",", what, be, way(n), "there")
 	}
 	if what != "" {
 		answer.Regions = &Regions{Yes: answer.Places, No: names(h, rest), Undecided: names(h, r.Open)}

@@ -172,13 +172,13 @@ func (a argument) Format(out fmt.State, verb rune) {
 func (a argument) words() string {
 	switch value := a.value.(type) {
 	case []string:
-		return cmp.Or(listSome(value, maxNamed), "none")
+		return cmp.Or(ListSome(value, maxNamed), "none")
 	case int:
 		return number(float64(value))
 	case int64:
 		return number(float64(value))
 	case time.Duration:
-		return lasting(value)
+		return Lasting(value)
 	case divs.Amount:
 		return withUnit(spell(value.Value, -1), value.Unit)
 	case frame.Period:
@@ -199,9 +199,9 @@ func (a argument) words() string {
 	case plan.Kinds:
 		return listOf(len(value), maxNamed, func(i int) string { return objectKind(value[i]).Plural })
 	case plan.Arity:
-		return counted(int(value), "argument")
+		return Counted(int(value), "argument")
 	case plan.Predicates:
-		return listSome(value, maxListed)
+		return ListSome(value, maxListed)
 	case plan.Path:
 		return strings.Join(value, " → ")
 	case []*sensors.Sensor:
@@ -247,7 +247,7 @@ func abilities(all []*sensors.Sensor, site *sensors.Catalogue) string {
 			sees = appendNew(sees, objectKind(kind).Plural)
 		}
 	}
-	text := joined(", and ", only(measures != nil, "measures "+listSome(measures, 2*maxNamed)), only(sees != nil, "detects "+listSome(sees, maxNamed)))
+	text := joined(", and ", only(measures != nil, "measures "+ListSome(measures, 2*maxNamed)), only(sees != nil, "detects "+ListSome(sees, maxNamed)))
 	return cmp.Or(text, "has no sensors")
 }
 

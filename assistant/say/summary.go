@@ -23,7 +23,7 @@ func (s *speaker) summary(n *plan.Summary) Answer {
 		item := n.Items[row]
 		open = append(open, tagged(label(item.Head().Measure), s.doubt(plan.Ref{Node: item}).brief))
 	}
-	answer := Answer{Text: sentence(setting + only(n.Places > 1, ", averaged or added up over "+counted(n.Places, "place")) + ": " + list(found))}
+	answer := Answer{Text: sentence(setting + only(n.Places > 1, ", averaged or added up over "+Counted(n.Places, "place")) + ": " + list(found))}
 	if len(found) == 0 {
 		answer = undecided("I can't tell how things are "+setting, s.doubt(plan.Ref{Node: n.Items[0]}))
 	}

@@ -46,7 +46,7 @@ func (s *speaker) ago(t sensors.Time) string {
 	case age < time.Minute:
 		return "just now"
 	case age < time.Hour:
-		return lasting(age.Truncate(time.Minute)) + " ago"
+		return Lasting(age.Truncate(time.Minute)) + " ago"
 	}
 	return s.lately(t)
 }
@@ -150,7 +150,7 @@ func periodNoun(p frame.Period) string { return periodWords[p].noun }
 // periodsCounted writes "3 days", or "7 days of the week".
 func periodsCounted(n int, p frame.Period) string {
 	head, tail, _ := strings.Cut(periodNoun(p), " of ")
-	return joined(" of ", counted(n, head), tail)
+	return joined(" of ", Counted(n, head), tail)
 }
 
 // bucketName names a bucket in a sentence.

@@ -65,9 +65,9 @@ func (s *speaker) moved(n *plan.Slope, ref plan.Ref) string {
 	var caveat string
 	if blend, ok := n.Input.(*plan.Blend); ok && blend.How != frame.Sum && len(blend.Groups[ref.Row]) > 1 {
 		used, all := trend.Used[ref.Row], len(blend.Groups[ref.Row])
-		caveat = "that goes by the mean of its " + counted(all, "sensor")
+		caveat = "that goes by the mean of its " + Counted(all, "sensor")
 		if used < all {
-			caveat = fmt.Sprintf("that goes by %d of its %s, leaving out any that lack readings at either end", used, counted(all, "sensor"))
+			caveat = fmt.Sprintf("that goes by %d of its %s, leaving out any that lack readings at either end", used, Counted(all, "sensor"))
 		}
 	}
 	return phrase(sentence(phrase(s.moving(n, ref), way)), sentence(caveat))

@@ -21,7 +21,7 @@ const (
 	maxAsides = 3
 )
 
-var enoughHistory = counted(usual.LeastDays, "day") + " of earlier readings, two of them on the same kind of day."
+var enoughHistory = Counted(usual.LeastDays, "day") + " of earlier readings, two of them on the same kind of day."
 
 // usualBeneath returns the end of a usual range that a node gives, if it gives one.
 func usualBeneath(n plan.Node) *plan.Usual {
@@ -45,20 +45,20 @@ func (s *speaker) unusual(n *plan.Unusual) Answer {
 	answer, unjudged := Answer{Verdict: u.Verdict}, s.unjudged(n)
 	switch u.Verdict {
 	case frame.Yes:
-		answer.Text = "Yes. " + sentence(phrase(counted(len(u.Events), "unusual event"), setting)) + " Times are to the hour."
+		answer.Text = "Yes. " + sentence(phrase(Counted(len(u.Events), "unusual event"), setting)) + " Times are to the hour."
 		for _, e := range u.Events[:min(len(u.Events), maxEvents)] {
 			answer.Text += "\n  " + s.event(e)
 		}
 		answer.Text += only(len(u.Events) > maxEvents, "\n  And "+number(float64(len(u.Events)-maxEvents))+" more.")
 	case frame.No:
-		answer.Text = "No. " + sentence(phrase("nothing was unusual", setting)+", going by "+counted(len(u.Judged), "sensor"))
+		answer.Text = "No. " + sentence(phrase("nothing was unusual", setting)+", going by "+Counted(len(u.Judged), "sensor"))
 		if len(u.Gaps) > 0 {
 			gaps := make([]string, min(len(u.Gaps), maxAsides))
 			for i := range gaps {
 				gaps[i] = s.outage(u.Gaps[i])
 			}
 			more := len(u.Gaps) - len(gaps)
-			answer.Text += " But " + joined("; ", strings.Join(gaps, "; "), only(more > 0, "and so on for "+counted(more, "shorter gap"))) + "."
+			answer.Text += " But " + joined("; ", strings.Join(gaps, "; "), only(more > 0, "and so on for "+Counted(more, "shorter gap"))) + "."
 		}
 	default:
 		why := doubt{clause: unjudged}
@@ -91,7 +91,7 @@ func (s *speaker) unusual(n *plan.Unusual) Answer {
 func (s *speaker) unjudged(n *plan.Unusual) string {
 	some := func(rows []int, one, many string) string {
 		if len(rows) > maxAsides {
-			return counted(len(rows), "sensor") + " " + many
+			return Counted(len(rows), "sensor") + " " + many
 		}
 		names := listOf(len(rows), maxAsides, func(i int) string { return s.sensorNoun(n.Rows[rows[i]].Sensors[0]) })
 		return only(len(rows) > 0, names+" "+cmp.Or(only(len(rows) == 1, one), many))
@@ -135,7 +135,7 @@ func Event(result *exec.Result, e exec.Event) string { return (&speaker{Result: 
 func (s *speaker) event(e exec.Event) string {
 	q, noun, when := s.Site.Quantity(e.Sensor.Quantity), s.sensorNoun(e.Sensor), s.stretch(e.Span)
 	be := mood{past: true}.be(isPlural(q.Label))
-	value := func(v float64) string { return amount(rounded(v, q), e.Sensor.Unit) + perWords(q) }
+	value := func(v float64) string { return Amount(rounded(v, q), e.Sensor.Unit) + perWords(q) }
 	expected := value(e.High)
 	if low := rounded(e.Low, q); low != rounded(e.High, q) {
 		expected = number(low) + " to " + expected
@@ -146,7 +146,7 @@ func (s *speaker) event(e exec.Event) string {
 	case e.Kind == usual.Silent:
 		return sentence(s.outage(e))
 	case e.Kind == usual.Stuck:
-		return sentence(phrase(noun, be, "stuck at", amount(e.Reading.Value, e.Sensor.Unit), when))
+		return sentence(phrase(noun, be, "stuck at", Amount(e.Reading.Value, e.Sensor.Unit), when))
 	case e.Kind == usual.Jump:
 		return sentence(phrase(noun, "jumped from", value(e.Before), "to", value(e.Reading.Value), s.moment(e.Reading.Time)) +
 			"; it usually moves by up to " + value(e.High) + " in an hour")
@@ -185,7 +185,7 @@ func (s *speaker) outage(e exec.Event) string {
 		}
 		slices.Sort(places)
 		places = slices.Compact(places)
-		who = counted(len(e.Shared), "sensor") + " at " + cmp.Or(only(len(places) > maxAsides, counted(len(places), "place")),
+		who = Counted(len(e.Shared), "sensor") + " at " + cmp.Or(only(len(places) > maxAsides, Counted(len(places), "place")),
 			listOf(len(places), maxAsides, func(i int) string { return places[i] }))
 	}
 	return phrase(who, "gave no readings", s.stretch(e.Span))
@@ -229,11 +229,11 @@ func (s *speaker) ailments(n *plan.Health) string {
 	h := s.Health
 	stuck := listOf(len(h.Stuck), maxNamed, func(i int) string {
 		e := h.Stuck[i]
-		return tagged(strings.TrimPrefix(s.sensorNoun(e.Sensor), "the "), amount(e.Reading.Value, e.Sensor.Unit)+" "+s.since(e.Start))
+		return tagged(strings.TrimPrefix(s.sensorNoun(e.Sensor), "the "), Amount(e.Reading.Value, e.Sensor.Unit)+" "+s.since(e.Start))
 	})
 	low := listOf(len(h.LowBattery), maxNamed, func(i int) string {
 		sensor := n.Rows[h.LowBattery[i].Row].Sensors[0]
-		return tagged(spot(sensor), amount(h.LowBattery[i].Level, sensor.Unit))
+		return tagged(spot(sensor), Amount(h.LowBattery[i].Level, sensor.Unit))
 	})
 	return phrase(only(stuck != "", "Stuck: "+stuck+"."), only(low != "", "Low battery "+low+"."))
 }

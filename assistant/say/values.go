@@ -82,17 +82,17 @@ func (s *speaker) howLong(n *plan.Reduce, ref plan.Ref) string {
 	often, detail := n.Reduction.Op == frame.Times, ""
 	switch stay := spells.Holds; {
 	case often && stay.Visits > 0:
-		detail = ", for " + lasting(stay.Time.Sub(0)) + " in all"
+		detail = ", for " + Lasting(stay.Time.Sub(0)) + " in all"
 	case stay.Visits > 1:
-		detail = ", in " + counted(stay.Visits, "spell")
+		detail = ", in " + Counted(stay.Visits, "spell")
 	case stay.Visits == 1:
 		detail = ", starting " + s.momentIn(w, stay.First.From)
 	}
 	input := mention{Ref: plan.Ref{Node: n.Input, Row: ref.Row}, where: whereOf(ref), dated: true}
 	text := phrase("that is how", cmp.Or(only(often, "often"), "long"), s.clause(input, mood{past: true}), s.words(w)) + detail
-	open := only(spells.Unclear > 0, "another "+lasting(spells.Unclear.Sub(0))+" is undecided, as "+s.unclear(ref).clause)
+	open := only(spells.Unclear > 0, "another "+Lasting(spells.Unclear.Sub(0))+" is undecided, as "+s.unclear(ref).clause)
 	if wait, ok := n.Input.(*plan.Sustained); ok && !often && spells.Holds.Visits > 0 {
-		text += "; the first " + lasting(wait.Length) + " of each spell is not counted"
+		text += "; the first " + Lasting(wait.Length) + " of each spell is not counted"
 	}
 	return phrase(sentence(phrase(only(open != "", "at least"), s.brief(ref))), sentence(text), sentence(open))
 }
@@ -224,7 +224,7 @@ func spread(m plan.Measure, members []frame.Cell) string {
 	if isState(m) {
 		return only(low == high, someOf(len(members), len(members), "sensor"))
 	}
-	return "the mean of " + counted(len(members), "sensor") + ", " + between(m, low, high)
+	return "the mean of " + Counted(len(members), "sensor") + ", " + between(m, low, high)
 }
 
 func (s *speaker) blendRemark(n *plan.Blend, ref plan.Ref) string {
@@ -232,7 +232,7 @@ func (s *speaker) blendRemark(n *plan.Blend, ref plan.Ref) string {
 	members, text := s.cells(sources), ""
 	switch _, census := n.Input.(*plan.Census); {
 	case census:
-		return "each counted once" + only(len(sources) > 1, " by each of "+counted(len(sources), "camera"))
+		return "each counted once" + only(len(sources) > 1, " by each of "+Counted(len(sources), "camera"))
 	case n.Measure.Objects != nil:
 		text = s.whereSeen(n, ref)
 	case n.How == frame.Highest || n.How == frame.Lowest:
@@ -241,7 +241,7 @@ func (s *speaker) blendRemark(n *plan.Blend, ref plan.Ref) string {
 	case len(sources) == 1:
 		return s.remark(sources[0])
 	case n.How == frame.Sum && len(members) > 1:
-		text = "the sum of " + counted(len(members), "place") + only(n.Measure.Quantity.Passing, ", so what passes several counts at each")
+		text = "the sum of " + Counted(len(members), "place") + only(n.Measure.Quantity.Passing, ", so what passes several counts at each")
 	default:
 		text = spread(n.Measure, members)
 	}
@@ -294,7 +294,7 @@ func (s *speaker) reduceRemark(n *plan.Reduce, ref plan.Ref) string {
 	case frame.Mean, frame.Loudness, frame.Extent, frame.Spread:
 		return only(t.Min.Value != t.Max.Value && !isState(m), "from "+between(m, t.Min.Value, t.Max.Value))
 	case frame.Share:
-		return lasting(t.Spells.Holds.Time.Sub(0)) + " of " + lasting(t.Covered.Sub(0)) + only(t.Spells.Unclear > 0, ", with "+lasting(t.Spells.Unclear.Sub(0))+" undecided")
+		return Lasting(t.Spells.Holds.Time.Sub(0)) + " of " + Lasting(t.Covered.Sub(0)) + only(t.Spells.Unclear > 0, ", with "+Lasting(t.Spells.Unclear.Sub(0))+" undecided")
 	}
 	return ""
 }

@@ -59,7 +59,7 @@ func (s *speaker) reach(n *plan.Quantify, ref plan.Ref) string {
 		return cmp.Or(only(p.highest, "up to "), "down to ") + shown(p.Observation, p.Value)
 	}
 	if stay, _ := s.longestStay(n, ref); stay.Time > 0 {
-		return lasting(stay.Time.Sub(0))
+		return Lasting(stay.Time.Sub(0))
 	}
 	return ""
 }
@@ -106,7 +106,7 @@ func (s *speaker) witnessed(n *plan.Quantify, ref plan.Ref) string {
 		return phrase(sentence(text), sentence(s.caveat(ref)))
 	}
 	_, lasts := n.Input.(*plan.Sustained)
-	extent, detail := only(stay.Time > 0 && !lasts, "for "+lasting(stay.Time.Sub(0))), "first "+s.momentIn(w, toSecond(s.Cell(ref).Witness.Start))
+	extent, detail := only(stay.Time > 0 && !lasts, "for "+Lasting(stay.Time.Sub(0))), "first "+s.momentIn(w, toSecond(s.Cell(ref).Witness.Start))
 	if all := len(members(n, ref)); all > 1 {
 		extent = "at " + someOfAll(witnesses, all, cmp.Or(only(n.Measure.Objects != nil, "camera"), "sensor"))
 	}

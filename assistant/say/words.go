@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"askcity/planner/divs"
 	"askcity/planner/exec"
 )
 
@@ -67,7 +68,8 @@ func withUnit(digits, unit string) string {
 	return digits + " " + unit
 }
 
-func amount(value float64, unit string) string { return withUnit(number(value), unit) }
+// Amount writes a value with its unit: "1,412 ppm".
+func Amount(value float64, unit string) string { return withUnit(number(value), unit) }
 
 // percent rounds a share down, so that only the whole is 100%.
 func percent(share float64) string {
@@ -77,8 +79,8 @@ func percent(share float64) string {
 	return strconv.Itoa(int(share*100+1e-9)) + "%"
 }
 
-// lasting writes a duration in its two largest units.
-func lasting(d time.Duration) string {
+// Lasting writes a duration in its two largest units: "2 h 10 min".
+func Lasting(d time.Duration) string {
 	pair := func(large time.Duration, largeName string, small time.Duration, smallName string) string {
 		rounded := d.Round(small)
 		text := fmt.Sprintf("%d %s", rounded/large, largeName)
@@ -89,7 +91,7 @@ func lasting(d time.Duration) string {
 	}
 	switch d = d.Round(time.Second / 10); {
 	case d < 0:
-		return "-" + lasting(-max(d, -math.MaxInt64))
+		return "-" + Lasting(-max(d, -math.MaxInt64))
 	case d == 0:
 		return "0 min"
 	case d < time.Minute:
@@ -110,7 +112,8 @@ func list(items []string) string {
 	return strings.Join(items, "")
 }
 
-func listSome(items []string, limit int) string {
+// ListSome joins the first few items as a sentence does, and counts the rest.
+func ListSome(items []string, limit int) string {
 	return listOf(len(items), limit, func(i int) string { return items[i] })
 }
 
@@ -129,8 +132,8 @@ func listOf(n, limit int, item func(i int) string) string {
 	return list(items)
 }
 
-// counted writes "1 place" or "3 places".
-func counted(n int, noun string) string {
+// Counted writes "1 place" or "3 places".
+func Counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
@@ -212,9 +215,9 @@ func appendNew(items []string, more ...string) []string {
 }
 
 func ordinal(n float64) string {
-	suffix := map[int]string{1: "st", 2: "nd", 3: "rd"}[int(n)%10]
-	if suffix == "" || n != math.Trunc(n) || int(n)%100/10 == 1 {
-		suffix = "th"
+	suffix := "th"
+	if n == math.Trunc(n) {
+		suffix = strings.TrimLeft(divs.Ordinal(int(n)), "-0123456789")
 	}
 	return spell(n, -1) + suffix
 }

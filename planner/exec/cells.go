@@ -157,7 +157,7 @@ func doubtOf(n *plan.Read, row int, result *source.Result) frame.Doubt {
 // lineAt evaluates a series at a moment by following it for that instant.
 func (x *run) lineAt(n plan.Node, at sensors.Time) (*frame.Frame, error) {
 	rows := n.Head().Rows
-	lines, err := x.lines(n, query{rows: upTo(len(rows)), span: sensors.Span{Start: at, End: at + 1}})
+	lines, err := x.lines(n, query{rows: frame.UpTo(len(rows)), span: sensors.Span{Start: at, End: at + 1}})
 	f := frame.New(frame.Instant(at), len(rows))
 	for i, line := range lines {
 		f.Cells[i] = cellOf(line, n.Head().Truth, rows[i].Margin)

@@ -12,7 +12,7 @@ import (
 // choose ranks or splits what a plan ends in, and orders its rows by how much they matter.
 func (x *run) choose(root plan.Node, f *frame.Frame) {
 	h := root.Head()
-	x.Rows, x.Featured = upTo(len(h.Rows)), len(h.Rows)
+	x.Rows, x.Featured = frame.UpTo(len(h.Rows)), len(h.Rows)
 	switch n := root.(type) {
 	case *plan.Rank:
 		keys := make([]frame.Cell, len(f.Cells))
@@ -25,7 +25,7 @@ func (x *run) choose(root plan.Node, f *frame.Frame) {
 		}
 		x.Ranking = frame.Rank(keys, n.From, n.To, n.Named)
 	case *plan.Which:
-		x.Ranking = x.Split(n.Input, upTo(len(f.Cells)))
+		x.Ranking = x.Split(n.Input, frame.UpTo(len(f.Cells)))
 	case *plan.Each:
 		if h.Form == plan.Cells {
 			x.Ranking = descending(f.Cells)

@@ -210,13 +210,4 @@ func both[T any](first, second func() (T, error)) (a, b T, err error) {
 	return a, b, err
 }
 
-// upTo lists the indexes below n.
-func upTo(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
-}
-
 func millis(d time.Duration) sensors.Time { return sensors.Time(d.Milliseconds()) }

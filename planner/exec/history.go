@@ -73,7 +73,7 @@ func (x *run) percentiles(n *plan.Test, percent float64) ([]float64, error) {
 	read, _ := pushable(n.Basis)
 	cacheable := read != nil && read.Objects == nil
 	key := func(i int) levelKey { return levelKey{read.IDs[i], read.Measure.Unit, midnight, percent} }
-	levels, missing := slices.Repeat([]float64{math.NaN()}, len(n.Rows)), upTo(len(n.Rows))
+	levels, missing := slices.Repeat([]float64{math.NaN()}, len(n.Rows)), frame.UpTo(len(n.Rows))
 	for i := 0; cacheable && i < len(levels); i++ {
 		if level, ok := known.get(key(i)); ok {
 			levels[i] = level

@@ -19,7 +19,7 @@ func (e *Executor) Label(ctx context.Context, n *plan.Estimate, site *sensors.Ca
 	if err != nil {
 		return nil, err
 	}
-	readings := approx.Readings{Words: n.Question.Program().String(), Sensors: networkSensors(n), Numeric: !n.Truth}
+	readings := approx.Readings{Sensors: networkSensors(n), Numeric: !n.Truth}
 	if readings.Lookback, err = x.lookback(n.Input); err != nil {
 		return nil, err
 	}

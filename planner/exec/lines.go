@@ -107,7 +107,7 @@ func batches(h *plan.Header, rows []int, span sensors.Span, cellsOfRow int, most
 
 // inBatches calls work with a few of a node's rows at a time, on each processor.
 func (x *run) inBatches(h *plan.Header, axis *frame.Axis, work func(rows []int) error) error {
-	all := batches(h, upTo(len(h.Rows)), axis.Reach(), len(axis.Buckets), readingsAtOnce)
+	all := batches(h, frame.UpTo(len(h.Rows)), axis.Reach(), len(axis.Buckets), readingsAtOnce)
 	return parallel.Each(len(all), func(i int) error { return work(all[i]) })
 }
 

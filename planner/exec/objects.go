@@ -88,7 +88,7 @@ func (x *run) objects(root plan.Node) (Objects, error) {
 		results := x.Step(cameras).Sightings
 		if w := x.Step(count).Window; w != nil && w.Moment && !w.Future {
 			cameras = cameras.Inputs()[0]
-			if results, err = x.fetch(request(cameras.(*plan.Read), source.Sightings, upTo(len(cameras.Head().Rows)), w.Span)); err != nil {
+			if results, err = x.fetch(request(cameras.(*plan.Read), source.Sightings, frame.UpTo(len(cameras.Head().Rows)), w.Span)); err != nil {
 				return all, err
 			}
 		}
@@ -102,7 +102,7 @@ func (x *run) objects(root plan.Node) (Objects, error) {
 		}
 		all.Sets = append(all.Sets, set)
 	}
-	x.Rows, x.Featured = upTo(len(all.Sets)), len(all.Sets)
+	x.Rows, x.Featured = frame.UpTo(len(all.Sets)), len(all.Sets)
 	return all, x.gatherWith(root, x.Rows)
 }
 

@@ -55,7 +55,7 @@ func (x *run) summary(n *plan.Summary) error {
 			doubted = append(doubted, row)
 		}
 	}
-	x.Summary, x.Rows, x.Featured = s, upTo(len(n.Items)), 1
+	x.Summary, x.Rows, x.Featured = s, frame.UpTo(len(n.Items)), 1
 	if err := x.preceding(n, s); err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ func (x *run) pattern(n *plan.Pattern) (err error) {
 	for _, part := range p.Parts {
 		x.Rows = append(x.Rows, part.Index)
 	}
-	return x.gatherWith(n, slices.DeleteFunc(upTo(len(n.Rows)), func(k int) bool { return p.Doubts[k] == 0 }))
+	return x.gatherWith(n, slices.DeleteFunc(frame.UpTo(len(n.Rows)), func(k int) bool { return p.Doubts[k] == 0 }))
 }
 
 // Granulate counts a pattern's condition by part and slot, and leaves the analysis to the caller.

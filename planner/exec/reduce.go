@@ -25,7 +25,7 @@ type tallied struct {
 // sensor reads, or a threshold on that, is reduced at the source.
 func (x *run) tally(n plan.Node, axis *frame.Axis, how frame.Reduction, take func(tallied)) error {
 	if read, test := pushable(n); read != nil {
-		return x.tallyAtSource(read, test, upTo(len(read.Rows)), axis, how, take)
+		return x.tallyAtSource(read, test, frame.UpTo(len(read.Rows)), axis, how, take)
 	}
 	want, h := how.Want(), n.Head()
 	if h.Truth {
@@ -259,7 +259,7 @@ func (x *run) census(n *plan.Census) (*frame.Frame, error) {
 		return unknownUnless(err, axis, len(n.Rows), w)
 	}
 	read := n.Input.(*plan.Read)
-	results, err := x.fetch(request(read, source.Sightings, upTo(len(n.Rows)), axis.Reach()))
+	results, err := x.fetch(request(read, source.Sightings, frame.UpTo(len(n.Rows)), axis.Reach()))
 	x.note(n, func(s *Step) { s.Sightings = results })
 	f := frame.New(axis, len(n.Rows))
 	for i, result := range results {

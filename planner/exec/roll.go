@@ -80,7 +80,7 @@ func (x *run) rollPeriods(n *plan.Rolling) (*frame.Frame, error) {
 	} else if m.InDecibels() {
 		how.Op = frame.Loudness
 	}
-	f, all := unknown(axis, len(n.Rows), frame.Silent), upTo(len(input.Axis.Buckets))
+	f, all := unknown(axis, len(n.Rows), frame.Silent), frame.UpTo(len(input.Axis.Buckets))
 	half, first := millis(n.Period.Length())/2, 0 // periods differ a little in length
 	for b, bucket := range axis.Buckets {
 		last, ok := input.Axis.Find(bucket.Key)

@@ -24,7 +24,7 @@ func (x *run) ruleLines(n *plan.RuleSensor, q query) ([]frame.Line, error) {
 	if w == nil || q.span.End == q.span.Start+1 {
 		return x.derive(n, q, q.span.Start)
 	}
-	whole := query{rows: upTo(len(n.Rows)), span: sensors.Span{Start: w.Span.Start, End: w.Span.End + 1}}
+	whole := query{rows: frame.UpTo(len(n.Rows)), span: sensors.Span{Start: w.Span.Start, End: w.Span.End + 1}}
 	if q.span.Start < whole.span.Start || q.span.End > whole.span.End {
 		step := millis(plan.Tick)
 		return x.derive(n, q, q.span.Start-((q.span.Start-w.Span.Start)%step+step)%step) // on the window's ticks

@@ -19,7 +19,7 @@ func (x *run) spell(n *plan.Spell) (*frame.Frame, error) {
 	if !w.Closed {
 		end--
 	}
-	f, rows := frame.New(frame.Instant(end), len(n.Rows)), upTo(len(n.Rows))
+	f, rows := frame.New(frame.Instant(end), len(n.Rows)), frame.UpTo(len(n.Rows))
 	since, earliest := slices.Repeat([]sensors.Time{end + 1}, len(rows)), end
 	for length := millis(frame.Hour.Length()); len(rows) > 0; length *= 8 {
 		reached := since[rows[0]]

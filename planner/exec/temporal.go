@@ -155,7 +155,7 @@ func (x *run) witnessByExtremes(read *plan.Read, test *plan.Test, inside, timed 
 	}
 	sought := map[bool]float64{true: frame.True, false: frame.False}[inside]
 	var open []int
-	err = x.tallyAtSource(read, nil, upTo(len(read.Rows)), axis, frame.Reduction{}, func(t tallied) {
+	err = x.tallyAtSource(read, nil, frame.UpTo(len(read.Rows)), axis, frame.Reduction{}, func(t tallied) {
 		whole, bounds := &t.tallies[0], ranges(t.row)
 		if bounds == nil {
 			open = append(open, t.row)

@@ -85,7 +85,7 @@ func (x *run) usualMean(n *plan.Usual) (*frame.Frame, error) {
 	zone, decibels := x.clock.Location(), n.Measure.InDecibels()
 	earlier, f := daysBefore(w, zone), &frame.Frame{Axis: axis}
 	weekday := (w.Span.Start + (w.Span.End-w.Span.Start)/2).In(zone).Weekday()
-	return f, x.fold(n.Input, upTo(len(n.Rows)), earlier, decibels, func(tallies []frame.Tally, doubt frame.Doubt) {
+	return f, x.fold(n.Input, frame.UpTo(len(n.Rows)), earlier, decibels, func(tallies []frame.Tally, doubt frame.Doubt) {
 		means := make([]float64, len(tallies))
 		for i := range tallies {
 			t := &tallies[i]

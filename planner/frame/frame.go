@@ -47,6 +47,15 @@ func (f *Frame) Line(i int, truths bool) Line {
 	return line
 }
 
+// UpTo lists the indexes below n, as of all the rows of a frame.
+func UpTo(n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
 // A Cell is one value, with the bounds within which accuracy and gaps leave the true one.
 // A truth is a cell too: [1, 1], [0, 0] or [0, 1].
 type Cell struct {

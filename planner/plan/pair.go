@@ -255,7 +255,7 @@ func (b *binder) mask(n *divs.Node, in setting, bind bindFunc) (Node, error) {
 	first.Head().Rows = whole.Rows
 	return beneath(first, func(members Node, owners []int) (Node, error) {
 		part := whole
-		part.First, part.Rows, part.Left, part.Right = members, members.Head().Rows, indexes(len(owners)), make([]int, len(owners))
+		part.First, part.Rows, part.Left, part.Right = members, members.Head().Rows, frame.UpTo(len(owners)), make([]int, len(owners))
 		for k, owner := range owners {
 			part.Right[k] = whole.Right[owner]
 		}

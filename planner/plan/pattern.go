@@ -35,9 +35,6 @@ type Pattern struct {
 	Chosen bool       // no quantity was named, and the site has others
 }
 
-// Divided reports whether the parts are other than the wholes.
-func (p *Pattern) Divided() bool { return p.Wholes != p.Input }
-
 // BindPattern returns the plan that counts a condition at every place that holds its sensors.
 func BindPattern(root *divs.Node, site *sensors.Catalogue, asker Asker, scale granule.Scale) (*Pattern, error) {
 	if root.Type != divs.Condition {

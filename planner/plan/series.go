@@ -106,7 +106,7 @@ func isAmountUnit(text string) bool {
 func beneath(series Node, change func(input Node, owners []int) (Node, error)) (Node, error) {
 	blend, ok := series.(*Blend)
 	if !ok || blend.Form != Steps || blend.holder {
-		return change(series, indexes(len(series.Head().Rows)))
+		return change(series, frame.UpTo(len(series.Head().Rows)))
 	}
 	owners := make([]int, len(blend.Input.Head().Rows))
 	for i, group := range blend.Groups {
@@ -123,14 +123,6 @@ func beneath(series Node, change func(input Node, owners []int) (Node, error)) (
 	blend.Input, blend.Measure, blend.When, blend.Notes = input, h.Measure, h.When, h.Notes
 	blend.Rows = withMargins(slices.Clone(blend.Rows), input, blend.Groups, blend.How)
 	return blend, nil
-}
-
-func indexes(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 func (b *binder) rate(call *divs.Node, input Node) (Node, error) {

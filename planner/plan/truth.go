@@ -165,7 +165,7 @@ func (b *binder) sweep(n *divs.Node, in setting) (Node, error) {
 	h := input.Head()
 	s.Header, s.Input = h.above(n), input
 	if in.grouping < byPlace {
-		s.Rows, s.Groups = []Row{pool(h.Scope, h.Rows)}, [][]int{indexes(len(h.Rows))}
+		s.Rows, s.Groups = []Row{pool(h.Scope, h.Rows)}, [][]int{frame.UpTo(len(h.Rows))}
 		return s, nil
 	}
 	// The members are grouped as their first sensors would be.

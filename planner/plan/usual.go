@@ -61,7 +61,7 @@ func (b *binder) againstUsual(n *divs.Node, in setting) (Node, error) {
 		}
 		limit.Form, limit.When = Cells, first.Head().When
 	}
-	rows := indexes(len(first.Head().Rows))
+	rows := frame.UpTo(len(first.Head().Rows))
 	c := &Compare{Pair: Pair{Header: first.Head().above(n), First: first, Second: second, Left: rows, Right: rows}}
 	c.Truth, c.Function, c.Range = true, "compare_lower", frame.Range{High: new(0.0), OpenHigh: true}
 	if limit.Top {

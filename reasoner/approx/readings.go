@@ -27,7 +27,6 @@ const (
 
 // Readings is a question about a site, and the part of its history that the answer depends on.
 type Readings struct {
-	Words    string // the question, as a clause or a noun
 	Sensors  []Sensor
 	Lookback time.Duration // how far before now it reads
 	Numeric  bool          // the answer is a number, and not a verdict
